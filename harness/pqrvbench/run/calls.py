@@ -38,6 +38,7 @@ class Reading:
     cycles: int
     instructions: int
     hash_cycles: int
+    device_cycles: int | None = None  # those in which a peripheral computed, if there is one
 
 
 @dataclass(frozen=True)
