@@ -39,6 +39,7 @@ class Reading:
     instructions: int
     hash_cycles: int
     device_cycles: int | None = None  # those in which a peripheral computed, if there is one
+    permutations: int | None = None  # of Keccak, where they are counted
 
 
 @dataclass(frozen=True)
