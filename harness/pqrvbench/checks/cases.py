@@ -31,6 +31,8 @@ class Case:
     # What to expect instead of a signer that is deterministic and so draws no randomness.
     unhedged: dict[str, bytes] | None = None
     sign: int = 1  # of its reading, where a sample is a sum over several calls
+    preparation: Call | None = None  # made just before it, and never timed
+    ways: int | None = None  # how many inputs the call works on, if not the workload's
 
     def mismatch(self, answer: Answer, may_be_unhedged: bool = False) -> str | None:
         """What is wrong with the answer, if anything."""

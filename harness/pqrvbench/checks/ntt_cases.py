@@ -1,8 +1,9 @@
-"""What NTT kernels are timed on and checked with. impls/*/ntt.h defines the operations."""
+"""What NTT kernels are timed on and checked with. Each ring's ntt.h defines the operations."""
 
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from itertools import chain
 
 from pqrvbench.checks.cases import Case, Inputs, Purpose, schedule
 from pqrvbench.checks.ring_oracles import Ring
@@ -11,14 +12,19 @@ from pqrvbench.run.calls import Buffer, Call, given
 from pqrvbench.run.session import Session
 from pqrvbench.status import Failure, Status
 
-N = 256
+_BATCHED = ("ntt-batch", "intt-batch")
+# A kernel with this entry keeps the operand of `polymul` in a memory of its own.
+_PLACE = "place_operand"
 _SUM_BOUND = 2**24 - 1
 Poly = list[int]
 
 
 @dataclass(frozen=True)
 class Declaration:
-    """What a kernel says of itself. Bounds are on magnitudes, and inclusive."""
+    """What a kernel says of itself. Bounds are on magnitudes, and inclusive.
+
+    A kernel with a batched form then gives the number of polynomials in a batch.
+    """
 
     factor: int  # that products carry, and the inverse NTT removes
     operand_bound: int  # of a left operand that comes from a key or a sampler
@@ -47,7 +53,7 @@ def ntt_cases(
         "largest": [1],
         "smallest": [-1],
         "alternately largest and smallest": [1, -1],
-        "largest and smallest by halves": [1] * 128 + [-1] * 128,
+        "largest and smallest by halves": [1] * (ring.n // 2) + [-1] * (ring.n // 2),
     }.items():
         rounds.append((f"{name} coefficients", Purpose.CHECK, signs))
     return [case for round_ in rounds for case in kernel.cases(*round_)]
@@ -61,25 +67,32 @@ class _Kernel:
     ) -> None:
         self._session, self._ring, self._inputs = session, ring, inputs
         self._operations = operations
-        self._facts = Declaration(*declared(session, len(fields(Declaration))))
-        identity = self._buffer("a", list(range(N)))
+        count, batched = len(fields(Declaration)), any(name in operations for name in _BATCHED)
+        facts = declared(session, count + batched)
+        self._facts = Declaration(*facts[:count])
+        self._ways = facts[count] if batched else 0
+        identity = self._buffer("a", list(range(ring.n)))
         self._order = self._read(session.call(Call("encode", (identity,))).buffers["a"])
-        if sorted(self._order) != list(range(N)):
+        if sorted(self._order) != list(range(ring.n)):
             raise Failure(Status.WRONG_OUTPUT, "the declared coefficient order is no permutation")
 
     def cases(self, what: str, purpose: Purpose, signs: Sequence[int] | None) -> Iterator[Case]:
         """One case of each operation, on random inputs or on bounds with these signs."""
-        ring, facts = self._ring, self._facts
+        ring, facts, n = self._ring, self._facts, self._ring.n
 
         def poly(label: str, low: int, high: int) -> Poly:
             if signs:
-                return [(0, high, low)[signs[i % len(signs)]] for i in range(N)]
-            words = struct.unpack(f"<{N}Q", self._inputs.stream(f"{what} {label}", 8 * N))
+                return [(0, high, low)[signs[i % len(signs)]] for i in range(n)]
+            words = struct.unpack(f"<{n}Q", self._inputs.stream(f"{what} {label}", 8 * n))
             return [low + word % (high - low + 1) for word in words]
 
         def case(operation: str, arguments: Sequence[Buffer], judge: Judge) -> Case:
             needed = operation in ("ntt", "basemul-cache-init")
             return vetted(self._session, operation, what, purpose, arguments, judge, needed)
+
+        def batched(operation: str, batch: Sequence[Poly], judge: Judge) -> Case:
+            together = self._buffer("a", list(chain(*batch)))
+            return replace(case(operation, [together], judge), ways=len(batch))
 
         def transform(plain: Poly) -> Case:
             judge = self._congruent("a", self._own(ring.ntt(plain)), facts.ntt_bound)
@@ -99,23 +112,44 @@ class _Kernel:
         yield case("intt", [self._buffer("a", product)], judge)
 
         left = lefts[0] if facts.basemul_takes_operand else rights[1]
-        out = Buffer("product", N * struct.calcsize(ring.code))
+        out = Buffer("product", n * struct.calcsize(ring.code))
         a, b = given("a", self._bytes(left)), given("b", self._bytes(rights[0]))
         once = self._product(left, rights[0])
         yield case("basemul", [out, a, b], self._scaled(once))
 
         row = [
             out,
-            *(given(n, b"".join(map(self._bytes, p))) for n, p in (("a", lefts), ("b", rights))),
+            *(given(k, b"".join(map(self._bytes, p))) for k, p in (("a", lefts), ("b", rights))),
         ]
         row += [given("cache", b"".join(caches))] if facts.cache_bytes else []
         yield case("basemul-row", row, self._scaled(*map(self._product, lefts, rights)))
 
         judge = self._congruent("product", ring.intt(self._standard(once)), facts.intt_bound)
-        yield case("polymul", [out, a, self._buffer("b", plain[0])], judge)
+        arguments = [out, a, self._buffer("b", plain[0])]
+        if "polymul-from-ram" in self._operations:
+            # With another operand, so that one left in place by another case cannot pass for it.
+            other = ring.intt(self._standard(self._product(lefts[-1], rights[0])))
+            operands = [out, given("a", self._bytes(lefts[-1])), arguments[2]]
+            yield case(
+                "polymul-from-ram", operands, self._congruent("product", other, facts.intt_bound)
+            )
+        place = Call(_PLACE, (a,)) if _PLACE in self._session.image.symbols else None
+        yield vetted(self._session, "polymul", what, purpose, arguments, judge, preparation=place)
+
+        ways = range(self._ways)
+        if "ntt-batch" in self._operations:
+            batch = [poly(f"batch{i}", 1 - ring.q, ring.q - 1) for i in ways]
+            wanted = [c for item in batch for c in self._own(ring.ntt(item))]
+            judge = self._congruent("a", wanted, facts.ntt_bound)
+            yield batched("ntt-batch", batch, judge)
+        if "intt-batch" in self._operations:
+            batch = [poly(f"products{i}", -facts.product_bound, facts.product_bound) for i in ways]
+            wanted = [unscale * c for item in batch for c in ring.intt(self._standard(item))]
+            judge = self._congruent("a", wanted, facts.intt_bound)
+            yield batched("intt-batch", batch, judge)
 
         cache, before = given("cache", caches[0]), poly("sum", -_SUM_BOUND, _SUM_BOUND)
-        total = struct.pack(f"<{N}i", *before)
+        total = struct.pack(f"<{n}i", *before)
         if "basemul-cache-init" in self._operations:
             made = case(
                 "basemul-cache-init", [out, a, b, Buffer("cache", cache.size)], self._scaled(once)
@@ -170,10 +204,10 @@ class _Kernel:
         return [value for _, value in sorted(zip(self._order, own, strict=True))]
 
     def _bytes(self, poly: Poly) -> bytes:
-        return struct.pack(f"<{N}{self._ring.code}", *poly)
+        return struct.pack(f"<{len(poly)}{self._ring.code}", *poly)
 
     def _buffer(self, name: str, poly: Poly) -> Buffer:
         return Buffer(name, len(self._bytes(poly)), self._bytes(poly))
 
     def _read(self, data: bytes, code: str = "") -> Poly:
-        return list(struct.unpack(f"<{N}{code or self._ring.code}", data))
+        return [value for (value,) in struct.iter_unpack(f"<{code or self._ring.code}", data)]

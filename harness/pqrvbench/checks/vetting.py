@@ -7,6 +7,7 @@ is what the case expects to the byte.
 
 import struct
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from pqrvbench.catalog.program import entry_name
 from pqrvbench.checks.cases import Case, Purpose, Returns
@@ -30,17 +31,23 @@ def vetted(
     arguments: Sequence[Buffer],
     judge: Judge,
     needed: bool = False,
+    preparation: Call | None = None,
 ) -> Case:
     """`needed` says that other cases are made from this one's answer."""
     call = Call(entry_name(operation), tuple(arguments))
+    case = Case(
+        operation, what, call, returns=Returns.EITHER, purpose=purpose, preparation=preparation
+    )
     try:
+        if preparation:
+            session.call(preparation)
         buffers = session.call(call).buffers
         if problem := judge(buffers):
             raise Failure(Status.WRONG_OUTPUT, problem)
     except Failure as failure:
         if failure.status is Status.DOES_NOT_FIT and not needed:
             # It will not fit when it is run either, and that costs only its own operation.
-            return Case(operation, what, call, returns=Returns.EITHER, purpose=purpose)
+            return case
         raise failure.during(f"{operation}, {what}") from None
     expected = {buffer.name: buffers[buffer.name] for buffer in arguments if buffer.writable}
-    return Case(operation, what, call, expected, Returns.EITHER, purpose)
+    return replace(case, expected=expected)
