@@ -85,5 +85,11 @@ def outputs() -> dict[str, str]:
         "mldsa/ntt/ref/mldsa_twiddles.inc": _montgomery_tables(
             8380417, zeta=1753, layers=8, bits=32
         ),
+        **{
+            f"falcon-ntt/ntt/ref/falcon{2**layers}_twiddles.inc": _montgomery_tables(
+                12289, zeta, layers, bits=16
+            )
+            for zeta, layers in ((49, 9), (7, 10))
+        },
     }
     return {path: "\n".join([BANNER + "\n", *parts]) for path, parts in files.items()}
