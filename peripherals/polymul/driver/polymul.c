@@ -21,7 +21,7 @@ void polymul_fail(uint32_t status) {
         give_up("dropped a command: its queue was full");
     }
     if (status & POLYMUL_ERROR_COMMAND) {
-        give_up("refused a command: bad mode, ring, slot or address");
+        give_up("refused a command: bad mode, ring, slot, count or address");
     }
     if (status & POLYMUL_ERROR_ACCESS) {
         give_up("refused an access to a register or the window");
@@ -38,26 +38,9 @@ void polymul_require(void) {
     }
 }
 
-static unsigned words_of(uint32_t ring) {
-    switch (ring & ~POLYMUL_CENTRED) {
-    case POLYMUL_RING_KYBER:
-        return POLYMUL_KYBER_WORDS;
-    case POLYMUL_RING_DILITHIUM:
-        return POLYMUL_DILITHIUM_WORDS;
-    case POLYMUL_RING_FALCON512:
-        return POLYMUL_FALCON512_WORDS;
-    default:
-        return POLYMUL_FALCON1024_WORDS;
-    }
-}
-
-static inline volatile ram_word *open_window(uint32_t ring, unsigned slot) {
-    polymul_wait();
-    POLYMUL_REGISTER(POLYMUL_FORMAT) = ring;
-    return &POLYMUL_REGISTER(POLYMUL_WINDOW) + slot * words_of(ring);
-}
-
-static inline void copy(volatile ram_word *to, const volatile ram_word *from, unsigned words) {
+void polymul_copy(volatile void *destination, const volatile void *source, unsigned words) {
+    volatile ram_word *to = destination;
+    const volatile ram_word *from = source;
     for (const volatile ram_word *end = from + words; from != end;) {
 #pragma GCC unroll 64
         for (unsigned i = 0; i < BURST_WORDS; i++) {
@@ -66,14 +49,4 @@ static inline void copy(volatile ram_word *to, const volatile ram_word *from, un
         to += BURST_WORDS;
         from += BURST_WORDS;
     }
-}
-
-void polymul_write(uint32_t ring, unsigned d, const void *from, unsigned count) {
-    copy(open_window(ring, d), from, count * words_of(ring));
-}
-
-/* The second wait finds a read that the device refused. */
-void polymul_read(uint32_t ring, void *to, unsigned a, unsigned count) {
-    copy(to, open_window(ring, a), count * words_of(ring));
-    polymul_wait();
 }

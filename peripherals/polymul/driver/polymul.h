@@ -18,6 +18,9 @@
 /* A poll takes at least 8 cycles, and a full queue of the slowest commands under 2^19. */
 #define POLYMUL_POLL_LIMIT (1u << 17)
 
+/* Kyber has the most slots. */
+#define POLYMUL_SLOT_LIMIT (POLYMUL_WINDOW_WORDS / POLYMUL_KYBER_WORDS)
+
 #define POLYMUL_REGISTER(offset) (*(volatile uint32_t *)(PQRV_PERIPHERAL_BASE + (offset)))
 
 /* Names the errors in `status`, or a timeout if it has none; resets the device; and aborts. */
@@ -49,6 +52,10 @@ static inline void polymul_wait(void) {
 
 static inline void polymul_queue(uint32_t mode, uint32_t ring, unsigned d, unsigned a, unsigned b,
                                  unsigned count) {
+    /* These would spill into another field, and make a command that the device finds valid. */
+    if (__builtin_expect((d | a | b) >= POLYMUL_SLOT_LIMIT || count - 1 >= POLYMUL_MAX_COUNT, 0)) {
+        polymul_fail(POLYMUL_ERROR_COMMAND);
+    }
     POLYMUL_REGISTER(POLYMUL_COMMAND) =
         mode | ring | POLYMUL_COUNT(count) | POLYMUL_D(d) | POLYMUL_A(a) | POLYMUL_B(b);
 }
@@ -70,9 +77,44 @@ static inline void polymul_store(uint32_t ring, void *to, unsigned a, unsigned c
     polymul_queue(POLYMUL_MODE_STORE, ring, 0, a, 0, count);
 }
 
-/* The same by the CPU, word by word. These wait for the queue to empty, and then block. */
-void polymul_write(uint32_t ring, unsigned d, const void *from, unsigned count);
-void polymul_read(uint32_t ring, void *to, unsigned a, unsigned count);
+static inline unsigned polymul_words(uint32_t ring) {
+    switch (ring & ~POLYMUL_CENTRED) {
+    case POLYMUL_RING_KYBER:
+        return POLYMUL_KYBER_WORDS;
+    case POLYMUL_RING_DILITHIUM:
+        return POLYMUL_DILITHIUM_WORDS;
+    case POLYMUL_RING_FALCON512:
+        return POLYMUL_FALCON512_WORDS;
+    case POLYMUL_RING_FALCON1024:
+        return POLYMUL_FALCON1024_WORDS;
+    default:
+        polymul_fail(POLYMUL_ERROR_COMMAND);
+    }
+}
+
+static inline volatile void *polymul_open_window(uint32_t ring, unsigned slot, unsigned count) {
+    if (slot >= POLYMUL_SLOT_LIMIT || count - 1 >= POLYMUL_MAX_COUNT ||
+        (slot + count) * polymul_words(ring) > POLYMUL_WINDOW_WORDS) {
+        polymul_fail(POLYMUL_ERROR_COMMAND);
+    }
+    polymul_wait();
+    POLYMUL_REGISTER(POLYMUL_FORMAT) = ring;
+    return &POLYMUL_REGISTER(POLYMUL_WINDOW) + slot * polymul_words(ring);
+}
+
+/* `words` is that of one or more polynomials. */
+void polymul_copy(volatile void *destination, const volatile void *source, unsigned words);
+
+/* polymul_load and polymul_store by the CPU, word by word. They first wait for the queue to empty.
+ */
+static inline void polymul_write(uint32_t ring, unsigned d, const void *from, unsigned count) {
+    polymul_copy(polymul_open_window(ring, d, count), from, count * polymul_words(ring));
+}
+
+static inline void polymul_read(uint32_t ring, void *to, unsigned a, unsigned count) {
+    polymul_copy(to, polymul_open_window(ring, a, count), count * polymul_words(ring));
+    polymul_wait(); /* finds a read that the device refused */
+}
 
 static inline void polymul_ntt(uint32_t ring, unsigned d, unsigned a, unsigned count) {
     polymul_queue(POLYMUL_MODE_NTT, ring, d, a, 0, count);
