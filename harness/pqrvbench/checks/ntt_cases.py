@@ -12,8 +12,8 @@ from pqrvbench.run.calls import Buffer, Call, given
 from pqrvbench.run.session import Session
 from pqrvbench.status import Failure, Status
 
-_BATCHED = ("ntt-batch", "intt-batch")
-# A kernel with this entry keeps the operand of `polymul` in a memory of its own.
+_BATCHED = ("ntt-batch", "intt-batch", "polymul-vector")
+# A kernel with this entry keeps the operands of `polymul` and `polymul-vector` in its own memory.
 _PLACE = "place_operand"
 _SUM_BOUND = 2**24 - 1
 Poly = list[int]
@@ -79,6 +79,7 @@ class _Kernel:
     def cases(self, what: str, purpose: Purpose, signs: Sequence[int] | None) -> Iterator[Case]:
         """One case of each operation, on random inputs or on bounds with these signs."""
         ring, facts, n = self._ring, self._facts, self._ring.n
+        out = Buffer("product", n * struct.calcsize(ring.code))
 
         def poly(label: str, low: int, high: int) -> Poly:
             if signs:
@@ -93,6 +94,19 @@ class _Kernel:
         def batched(operation: str, batch: Sequence[Poly], judge: Judge) -> Case:
             together = self._buffer("a", list(chain(*batch)))
             return replace(case(operation, [together], judge), ways=len(batch))
+
+        def multiplied(operation: str, a: Sequence[Poly], b: Sequence[Poly], placed: bool) -> Case:
+            """The sum of a[i] * b[i], where only a is in the NTT domain."""
+            terms = map(ring.product, map(self._standard, a), map(ring.ntt, b))
+            wanted = ring.intt([sum(column) for column in zip(*terms, strict=True)])
+            judge = self._congruent("product", wanted, facts.intt_bound)
+            operand = given("a", self._bytes(list(chain(*a))))
+            arguments = [out, operand, self._buffer("b", list(chain(*b)))]
+            placed = placed and _PLACE in self._session.image.symbols
+            place = Call(_PLACE, (operand, len(a))) if placed else None
+            return vetted(
+                self._session, operation, what, purpose, arguments, judge, preparation=place
+            )
 
         def transform(plain: Poly) -> Case:
             judge = self._congruent("a", self._own(ring.ntt(plain)), facts.ntt_bound)
@@ -112,7 +126,6 @@ class _Kernel:
         yield case("intt", [self._buffer("a", product)], judge)
 
         left = lefts[0] if facts.basemul_takes_operand else rights[1]
-        out = Buffer("product", n * struct.calcsize(ring.code))
         a, b = given("a", self._bytes(left)), given("b", self._bytes(rights[0]))
         once = self._product(left, rights[0])
         yield case("basemul", [out, a, b], self._scaled(once))
@@ -124,29 +137,23 @@ class _Kernel:
         row += [given("cache", b"".join(caches))] if facts.cache_bytes else []
         yield case("basemul-row", row, self._scaled(*map(self._product, lefts, rights)))
 
-        judge = self._congruent("product", ring.intt(self._standard(once)), facts.intt_bound)
-        arguments = [out, a, self._buffer("b", plain[0])]
+        yield multiplied("polymul", lefts[:1], plain[:1], placed=True)
         if "polymul-from-ram" in self._operations:
             # With another operand, so that one left in place by another case cannot pass for it.
-            other = ring.intt(self._standard(self._product(lefts[-1], rights[0])))
-            operands = [out, given("a", self._bytes(lefts[-1])), arguments[2]]
-            yield case(
-                "polymul-from-ram", operands, self._congruent("product", other, facts.intt_bound)
-            )
-        place = Call(_PLACE, (a,)) if _PLACE in self._session.image.symbols else None
-        yield vetted(self._session, "polymul", what, purpose, arguments, judge, preparation=place)
+            yield multiplied("polymul-from-ram", lefts[-1:], plain[:1], placed=False)
 
         ways = range(self._ways)
+        batch = [poly(f"batch{i}", 1 - ring.q, ring.q - 1) for i in ways]
+        if "polymul-vector" in self._operations:
+            vector = [poly(f"vector{i}", 0, facts.operand_bound) for i in ways]
+            yield multiplied("polymul-vector", vector, batch, placed=True)
         if "ntt-batch" in self._operations:
-            batch = [poly(f"batch{i}", 1 - ring.q, ring.q - 1) for i in ways]
             wanted = [c for item in batch for c in self._own(ring.ntt(item))]
-            judge = self._congruent("a", wanted, facts.ntt_bound)
-            yield batched("ntt-batch", batch, judge)
+            yield batched("ntt-batch", batch, self._congruent("a", wanted, facts.ntt_bound))
         if "intt-batch" in self._operations:
             batch = [poly(f"products{i}", -facts.product_bound, facts.product_bound) for i in ways]
             wanted = [unscale * c for item in batch for c in ring.intt(self._standard(item))]
-            judge = self._congruent("a", wanted, facts.intt_bound)
-            yield batched("intt-batch", batch, judge)
+            yield batched("intt-batch", batch, self._congruent("a", wanted, facts.intt_bound))
 
         cache, before = given("cache", caches[0]), poly("sum", -_SUM_BOUND, _SUM_BOUND)
         total = struct.pack(f"<{n}i", *before)
