@@ -39,9 +39,10 @@ def test_every_variant_on_every_isa(bench):
 )
 def test_every_parameter_set(bench, isas, impls):
     verdicts = passing(bench, "--isa", isas, "--impl", impls)
-    assert len({v["scheme"] for v in verdicts} - set(KERNELS.split(","))) == (
-        12 if impls == "*x5" else 15
-    )
+    schemes = {verdict["scheme"] for verdict in verdicts} - set(KERNELS.split(","))
+    falcon = {"falcon512-ntt", "falcon1024-ntt"}
+    assert (falcon <= schemes) == ("ref" in impls)
+    assert len(schemes - falcon) == (12 if impls == "*x5" else 15)
 
 
 def test_longer_vectors(bench):

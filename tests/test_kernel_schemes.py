@@ -20,8 +20,8 @@ def test_the_keccak_oracle_gives_hashlibs_shake():
 
 
 @pytest.mark.parametrize("ring", RINGS.values(), ids=RINGS)
-def test_the_ring_oracles_multiply_modulo_x256_plus_1(ring):
-    a, x = list(range(-128, 128)), [0, 1] + [0] * 254
+def test_the_ring_oracles_multiply_modulo_xn_plus_1(ring):
+    a, x = list(range(-128, ring.n - 128)), [0, 1] + [0] * (ring.n - 2)
     shifted = [coefficient % ring.q for coefficient in (-a[-1], *a[:-1])]
     assert ring.intt(ring.product(ring.ntt(a), ring.ntt(x))) == shifted
 
@@ -84,6 +84,7 @@ def test_a_back_end_without_a_cache_reports_no_operation_on_one(bench):
             "",
             "polymul, warm-up",
         ),
+        ("falcon512-ntt", "falcon-ntt/ntt/ref/ntt.c", "y - x, zeta", "x - y, zeta", "modulo 12289"),
         ("keccak", "keccak/kernel/entries.c", "keccak_f1600(state[0]);", "", "lane 0 of way 0"),
     ],
 )
