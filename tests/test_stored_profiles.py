@@ -70,6 +70,9 @@ def test_a_database_from_before_profiles_is_read_as_it_is_and_then_migrated(orig
     bench.sql("DROP TABLE profiles")
     for index in ("jobs_by_name", "jobs_by_acquired", "run_jobs_by_run"):
         bench.sql(f"DROP INDEX {index}")
+    for table in ("results", "samples"):
+        for column in ("device_cycles", "permutations"):
+            bench.sql(f"ALTER TABLE {table} DROP COLUMN {column}")
     bench.sql("PRAGMA user_version = 1")
     before = bench.db.read_bytes()
     assert stored(bench.db) == dict.fromkeys(("keygen", "encaps", "decaps"))

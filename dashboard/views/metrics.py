@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pqrvbench.dashboard.page import Cell, Column, Link
 from pqrvbench.dashboard.views.scope import Form
+from pqrvbench.output.results import ACCELERATOR_ONLY
 from pqrvbench.store.query import Row
 
 
@@ -126,6 +127,18 @@ HASHING = Metric(
     best="Lowest share of hashing",
     meaning="its share of the cycles",
 )
+DEVICE = Metric(
+    *("device", "device_cycles", "Accelerator-only cycles"),
+    best="Fewest accelerator-only cycles",
+    per_way=True,
+    meaning=ACCELERATOR_ONLY,
+)
+PERMUTATIONS = Metric(
+    *("permutations", "permutations", "Permutations"),
+    best="Fewest permutations",
+    per_way=True,
+    meaning="of Keccak",
+)
 STACK = Metric("stack", "stack_bytes", "Stack", "bytes", best="Least stack")
 RAM = Metric(
     *("ram", "ram_bytes", "RAM", "bytes"),
@@ -142,7 +155,10 @@ SCHEME_CODE = Metric(
     best="Least scheme code",
     meaning="all operations, linked together",
 )
-METRICS = (CYCLES, TIME, SPEEDUP, INSTRUCTIONS, CPI, HASHING, STACK, RAM, CODE, SCHEME_CODE)
+METRICS = (
+    *(CYCLES, TIME, SPEEDUP, INSTRUCTIONS, CPI, HASHING, DEVICE, PERMUTATIONS),
+    *(STACK, RAM, CODE, SCHEME_CODE),
+)
 
 
 def available(rows: Iterable[Row]) -> dict[str, Metric]:

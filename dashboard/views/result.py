@@ -47,6 +47,8 @@ _FIGURES = {  # by field: its name and unit
     "cpi": ("CPI", "cycles per instruction"),
     "ways": ("Ways", "inputs per call"),
     "hash_percent": ("Hashing", "% of cycles"),
+    "device_cycles": ("Accelerator only", "of the cycles per call; no transfers or driver"),
+    "permutations": ("Keccak permutations", "per call"),
     "ram_bytes": ("RAM", "bytes"),
     "stack_bytes": ("Stack", "bytes"),
     "static_bytes": ("Static data", "bytes"),
@@ -126,6 +128,8 @@ def _cards(row: Row, profile: Link | None) -> Iterator[Card]:
     sample += f", for {row.ways} ways at once" if (row.ways or 1) > 1 else ""
     if row.cycles is not None:
         yield Card("Cycles per call", f"{row.cycles:,}", sample, palette.colour(row.impl))
+    if row.device_cycles is not None:
+        yield Card("Of which accelerator only", f"{row.device_cycles:,}", "no transfers or driver")
     if row.instructions is not None:
         detail = f"CPI {row.cpi:.2f}" if row.cpi else sample
         yield Card("Instructions per call", f"{row.instructions:,}", detail)

@@ -31,7 +31,10 @@ from pqrvbench.store.query import Row
 from pqrvbench.store.selection import Selection
 from pqrvbench.system.git import DIRTY
 
-_METRICS = (metrics.CYCLES, metrics.INSTRUCTIONS, metrics.STACK, metrics.RAM, metrics.CODE)
+_METRICS = (
+    *(metrics.CYCLES, metrics.DEVICE, metrics.INSTRUCTIONS),
+    *(metrics.STACK, metrics.RAM, metrics.CODE),
+)
 _STEPS, _VARIANTS, _EXPORTED = 50, 12, 200
 _SYMBOLS = ("circle", "square", "diamond", "pentagon", "hexagon", "star", "cross")
 
@@ -65,7 +68,8 @@ def build(connection: sqlite3.Connection, form: Form) -> Page:
     newest = max(latest, key=lambda row: row.job_id)
     isa = form.choose("isa", "ISA", {row.isa: row.isa for row in latest}, newest.isa)
     rows = _history(connection, found, operation, isa)
-    offered = [m for m in _METRICS if any(m.of(row) is not None for row in rows)] or _METRICS
+    offered = [m for m in _METRICS if any(m.of(row) is not None for row in rows)]
+    offered = offered or [metric for metric in _METRICS if metric is not metrics.DEVICE]
     key = form.choose("metric", "Figure", {metric.key: metric.name() for metric in offered})
     metric = next(metric for metric in offered if metric.key == key)
     threshold = asking.number(form, "threshold", "Threshold (%)", DEFAULT_THRESHOLD, "%")

@@ -93,6 +93,8 @@ def total(rows: Sequence[Row]) -> Row:
         cpi=cycles / instructions if cycles and instructions else None,
         speedup=weighted("speedup"),  # which is ref's total over this total
         hash_percent=weighted("hash_percent"),
+        device_cycles=over("device_cycles", sum),
+        permutations=over("permutations", sum),
         stack_bytes=over("stack_bytes", max),
         ram_bytes=linked.ram,
         code_bytes=linked.code,

@@ -105,8 +105,9 @@ def _outcome(
     if workload.calls_per_sample > 1:
         figures = _probe_figures(operation, samples)
     else:
-        calls = [case.call for case in cases if case.purpose is Purpose.SAMPLE]
-        figures = _figures(session, operation, samples, calls, workload.ways)
+        timed = [case for case in cases if case.purpose is Purpose.SAMPLE]
+        calls, ways = [case.call for case in timed], timed[0].ways or workload.ways
+        figures = _figures(session, operation, samples, calls, ways)
     return Outcome(operation, Status.OK, "; ".join(remarks) or None, figures, samples)
 
 
@@ -171,6 +172,8 @@ def check(session: Session, workload: Workload, own: bool) -> Tally:
 
 def _checked(session: Session, case: Case, own: bool, timed: bool) -> Answer:
     try:
+        if case.preparation:
+            session.call(case.preparation)
         answer = session.call(case.call, timed)
         if problem := case.mismatch(answer, may_be_unhedged=not own):
             raise Failure(Status.WRONG_OUTPUT, problem)
@@ -197,6 +200,8 @@ def _sample(case: Case, answer: Answer, empty: Reading) -> Sample:
         stack_bytes=answer.stack_bytes,
         heap_bytes=answer.heap_bytes,
         attempts=case.attempts,
+        device_cycles=answer.reading.device_cycles,
+        permutations=answer.reading.permutations,
     )
 
 
@@ -250,6 +255,11 @@ def _figures(
     average = statistics.mean if operation == "sign" else statistics.median
     cycles = _cycles(samples)
     hashing = sum(sample.hash_cycles or 0 for sample in samples)
+
+    def if_counted(name: str) -> int | None:
+        counts: list[int] = [getattr(sample, name) for sample in samples]
+        return None if None in counts else round(average(counts))
+
     return Figures(
         statistic=average.__name__,
         sampling="stratified" if samples[0].attempts else "random",
@@ -267,4 +277,6 @@ def _figures(
         buffer_bytes=max(call.buffer_bytes for call in calls),
         code_bytes=session.image.code_bytes[operation],
         scheme_code_bytes=session.image.code_bytes[WHOLE_SCHEME],
+        device_cycles=if_counted("device_cycles"),
+        permutations=if_counted("permutations"),
     )

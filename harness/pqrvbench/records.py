@@ -14,6 +14,8 @@ class Sample:
     stack_bytes: int
     heap_bytes: int
     attempts: int | None
+    device_cycles: int | None = None  # None without a peripheral
+    permutations: int | None = None  # None where nothing counts them
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Figures:
     buffer_bytes: int | None = None
     code_bytes: int | None = None
     scheme_code_bytes: int | None = None
+    device_cycles: int | None = None  # the part of `cycles` in which a peripheral computed
+    permutations: int | None = None  # of Keccak
 
     @property
     def ram_bytes(self) -> int | None:

@@ -164,7 +164,7 @@ def _derived(result: Result) -> Fields:
         for name, values in result.samples.items()
     }
     derived: Fields = {name: max(series[name]) for name in _RAM if name in series.keys() & fields}
-    for name in ("cycles", "instructions"):
+    for name in ("cycles", "instructions", "device_cycles", "permutations"):
         if name in series:
             _require(fields.get("statistic") in _AVERAGES, "statistic must be mean or median")
             derived[name] = round(_AVERAGES[fields["statistic"]](series[name]))

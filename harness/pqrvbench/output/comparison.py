@@ -24,6 +24,7 @@ from pqrvbench.store.query import Row
 
 _HEADINGS = {
     "cycles": "cycles",
+    "device_cycles": "accel. only",
     "instructions": "instr.",
     "stack_bytes": "stack",
     "ram_bytes": "RAM",
@@ -114,6 +115,8 @@ def _summary(title: str, findings: Sequence[Finding], notes: Sequence[str]) -> S
     rows = []
     for metric, heading in _HEADINGS.items():
         of_metric = [finding for finding in findings if finding.metric == metric]
+        if metric == "device_cycles" and not of_metric:
+            continue
         counts = Counter(finding.verdict for finding in of_metric)
         tally = (len(of_metric), counts[Verdict.WORSE], counts[Verdict.BETTER])
         changes = [finding.percent for finding in of_metric if finding.percent is not None]

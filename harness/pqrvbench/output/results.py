@@ -21,10 +21,20 @@ _FIGURES = {  # by heading: the field and its format
     "instr.": ("instructions", "{:,}"),
     "CPI": ("cpi", "{:.2f}"),
     "hash": ("hash_percent", "{:.0f}%"),
+    "accel. only": ("device_cycles", "{:,}"),
+    "perms": ("permutations", "{:,}"),
     "stack": ("stack_bytes", "{:,}"),
     "RAM": ("ram_bytes", "{:,}"),
     "code": ("code_bytes", "{:,}"),
     "scheme code": ("scheme_code_bytes", "{:,}"),
+}
+ACCELERATOR_ONLY = (
+    "the cycles in which the accelerator computed, without transfers or the driver. "
+    "They are not the cost of a call"
+)
+_IF_GIVEN = {  # the columns that appear only if a row has them, and what they mean
+    "accel. only": f"{ACCELERATOR_ONLY}: cycles is, and includes them",
+    "perms": "Keccak permutations in a call",
 }
 _ACQUIRED = {"imported": "imported", "reference": "shipped reference result"}
 _SPEEDUP = "Lower is better, except for vs ref, the speed-up over ref on that ISA."
@@ -172,23 +182,25 @@ def _sheet(rows: Sequence[Row]) -> Sheet:
         notes.append(f"[{index}] {origin if quoted else _third_party(group)}")
     notes += choice_notes(rows, names)
     if measured:
-        notes += [*_legend(measured), *_method(measured)]
+        notes += _legend(measured)
+        notes += [f"{name}: {meaning}." for name, meaning in _IF_GIVEN.items() if name in headings]
+        notes += _method(measured)
     notes += boards.notes(rows)
     columns = (*map(Column, ("op", "ISA", "impl")), *(Column(text, True) for text in headings))
     return Sheet(title(rows[0]), columns, groups, notes)
 
 
 def _headings(rows: Sequence[Row]) -> list[str]:
+    given = [
+        heading
+        for heading, (field, _) in _FIGURES.items()
+        if any(getattr(row, field) is not None for row in rows)
+    ]
     if rows[0].source in ("published", "count"):
-        given = [
-            heading
-            for heading, (field, _) in _FIGURES.items()
-            if any(getattr(row, field) is not None for row in rows)
-        ]
         return [h for h in given if h != "scheme code" or "code" not in given] or ["result"]
     no_hash = rows[0].board or any(row.ways for row in rows)
     unused = ("scheme code", "hash") if no_hash else ("scheme code",)
-    return [heading for heading in _FIGURES if heading not in unused]
+    return [h for h in _FIGURES if h not in unused and (h in given or h not in _IF_GIVEN)]
 
 
 def _legend(rows: Sequence[Row]) -> Sequence[str]:
@@ -244,13 +256,23 @@ def _method(rows: Sequence[Row]) -> list[str]:
         notes.append("vs ref uses the latest stored ref, whose code may be older than these rows'.")
     if check := _distinct((row.check for row in rows), "; "):
         notes.append(f"Check of every output: {check}.")
-    if batched := _distinct(f"{row.impl} {row.ways}" for row in rows if (row.ways or 1) > 1):
+    if batched := _batches(rows):
         notes.append(f"Ways per call: {batched}. Only vs ref is per way.")
     if flash := _distinct(row.config.get("flash") for row in rows):
         places = grouped(rows, lambda row: row.config.get("constants"))
         where = (f"{place} ({_distinct(r.impl for r in group)})" for place, group in places.items())
         notes.append(f"Flash: {flash}. Constants: {'; '.join(where)}.")
     return notes + error_notes(rows)
+
+
+def _batches(rows: Sequence[Row]) -> str:
+    """Names the operations too, where only some of a variant's are batched."""
+    single = {row.impl for row in rows if (row.ways or 1) == 1}
+    batches = grouped((row for row in rows if (row.ways or 1) > 1), lambda r: (r.impl, r.ways))
+    return ", ".join(
+        f"{impl} {ways}" + f" ({_distinct(row.operation for row in group)})" * (impl in single)
+        for (impl, ways), group in batches.items()
+    )
 
 
 def _distinct(values: Iterable[str | None], separator: str = ", ") -> str:

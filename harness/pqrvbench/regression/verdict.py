@@ -14,7 +14,7 @@ from pqrvbench.store.evidence import Evidence
 
 DEFAULT_THRESHOLD = 0.5  # percent
 FALSE_ALARMS = 0.01  # of a whole comparison, however many figures it tests
-METRICS = ("cycles", "instructions", "stack_bytes", "ram_bytes", "code_bytes")
+METRICS = ("cycles", "device_cycles", "instructions", "stack_bytes", "ram_bytes", "code_bytes")
 _NOISY = ("cycles", "instructions")  # a board's counters also count its interrupts
 
 

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from pqrvbench.catalog.program import OWN_ORIGIN
 from pqrvbench.catalog.variants import BASELINE
+from pqrvbench.records import Sample
 from pqrvbench.status import Status
 from pqrvbench.store.selection import Condition, Selection, of_results, of_runs
 
@@ -96,6 +97,8 @@ class Row:
     citation: str | None
     commits: list[str]
     choices: dict[str, str]  # the part of `config` that the user chose
+    device_cycles: int | None = None  # accelerator-only: a part of `cycles`
+    permutations: int | None = None
 
     @property
     def subject(self) -> Subject:
@@ -109,13 +112,14 @@ class Row:
 _OF_RESULT = (
     *("id", "job_id", "operation", "status", "detail", "statistic", "sampling", "iterations"),
     *("ways", "cycles", "cycles_min", "cycles_max", "instructions", "hash_percent"),
+    *("device_cycles", "permutations"),
     *(field.name for field in fields(Row) if field.name.endswith("_bytes")),
 )
 _DERIVED = ("cpi", "speedup", "baseline_id")
 _OF_RUNS = ("labels", "commits")
 # The fields that all rows of a job share.
 JOB_FIELDS = tuple(f.name for f in fields(Row) if f.name not in (*_OF_RESULT, *_DERIVED))
-SAMPLE_FIELDS = ("cycles", "instructions", "hash_cycles", "stack_bytes", "heap_bytes", "attempts")
+SAMPLE_FIELDS = tuple(field.name for field in fields(Sample))
 Samples = dict[str, list[int]]
 ONLY_REFERENCE = "none of your own results match, so these are the shipped reference results"
 _IDS = "(SELECT value FROM json_each(?))"
@@ -202,7 +206,7 @@ def with_speedups(connection: sqlite3.Connection, shown: Sequence[Row]) -> list[
         baseline = row if _is_baseline(row) else baselines.get(key)
         if row.speedup or not (baseline and baseline.cycles and row.cycles):
             return row
-        speedup = round(baseline.cycles * (row.ways or 1) / row.cycles, 3)
+        speedup = round(baseline.cycles * (row.ways or 1) / (row.cycles * (baseline.ways or 1)), 3)
         return _row(vars(row) | {"speedup": speedup, "baseline_id": baseline.id})
 
     return list(map(compared, shown, conditions))

@@ -1,6 +1,7 @@
 """The database's tables, as the migrations that lead to them."""
 
 import contextlib
+import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -112,14 +113,22 @@ MIGRATIONS: Sequence[Sequence[str]] = (
         "CREATE INDEX jobs_by_acquired ON jobs (acquired)",
         "CREATE INDEX run_jobs_by_run ON run_jobs (run_id, job_id)",
     ),
+    (
+        "ALTER TABLE results ADD COLUMN device_cycles INTEGER",
+        "ALTER TABLE results ADD COLUMN permutations INTEGER",
+        "ALTER TABLE samples ADD COLUMN device_cycles INTEGER",
+        "ALTER TABLE samples ADD COLUMN permutations INTEGER",
+    ),
 )
+_NULL_COLUMN = re.compile(r"ALTER TABLE (\w+) ADD COLUMN (\w+) \w+")
 
 
 @contextlib.contextmanager
 def connect(path: Path, fill: Filler | None = None) -> Iterator[sqlite3.Connection]:
     """Open a database at the current version, creating or migrating it. Errors name the file.
 
-    `fill` runs only on a new database, in the transaction that creates it.
+    `fill` runs only on a new database, in the transaction that creates it. An older one that
+    cannot be written is opened as `read` opens it.
     """
     if not path.parent.is_dir():
         raise UserError(f"cannot create {path}: there is no folder {path.parent}")
@@ -128,8 +137,13 @@ def connect(path: Path, fill: Filler | None = None) -> Iterator[sqlite3.Connecti
         with contextlib.closing(connection):
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA foreign_keys = ON")
-            if _version(connection, path) < len(MIGRATIONS):
-                _migrate(connection, path, fill)
+            if (version := _version(connection, path)) < len(MIGRATIONS):
+                try:
+                    _migrate(connection, path, fill)
+                except sqlite3.OperationalError as error:
+                    if not (version and error.sqlite_errorname.startswith("SQLITE_READONLY")):
+                        raise
+                    _stand_in_for_migrations(connection, version, path)
             yield connection
     except sqlite3.Error as error:
         raise UserError(f"cannot use the database {path}: {error}") from error
@@ -186,12 +200,18 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
 
 
 def _stand_in_for_migrations(connection: sqlite3.Connection, version: int, path: Path) -> None:
-    """A reader may not migrate, but can do without an index, and take a missing table as empty."""
+    """Without an index, with a missing table as empty, and with a missing column as null."""
+    nulls: dict[str, str] = {}
     for statement in (each for migration in MIGRATIONS[version:] for each in migration):
         if statement.startswith("CREATE TABLE"):
             connection.execute("CREATE TEMP" + statement.removeprefix("CREATE"))
+        elif added := _NULL_COLUMN.fullmatch(statement):
+            nulls[added[1]] = f"{nulls.get(added[1], '')}, NULL AS {added[2]}"
         elif not statement.startswith("CREATE INDEX"):
             raise UserError(f"{path} has an older schema; `report --db {path}` updates it")
+    for table, columns in nulls.items():
+        # A temporary view hides the table of its name.
+        connection.execute(f"CREATE TEMP VIEW {table} AS SELECT *{columns} FROM main.{table}")
 
 
 def _migrate(connection: sqlite3.Connection, path: Path, fill: Filler | None = None) -> None:
