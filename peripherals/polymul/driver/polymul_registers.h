@@ -56,7 +56,8 @@
 #define POLYMUL_WINDOW_WORDS 4096u
 
 /* Modes. Each does its step for i = 0 .. l - 1 in turn, and a step's result may replace any of its
- * operands. "*" is the product in the NTT domain, which for Kyber is FIPS 203's Algorithm 11. */
+ * operands. PWM and PWM_ADD write only the finished sum, so d may be any of their operands. "*" is
+ * the product in the NTT domain, which for Kyber is FIPS 203's Algorithm 11. */
 #define POLYMUL_MODE_INTT 0x0u    /* slot[d + i] = INTT(slot[a + i]) */
 #define POLYMUL_MODE_NTT 0x1u     /* slot[d + i] = NTT(slot[a + i]) */
 #define POLYMUL_MODE_PWM_ADD 0x2u /* slot[d] += slot[a + i] * slot[b + i] */
@@ -82,7 +83,7 @@
 
 #define POLYMUL_MAX_COUNT 8u
 #define POLYMUL_COUNT(l) (((l) - 1u) << 8) /* lSel: 1 to 8 polynomials; 1 if left out */
-#define POLYMUL_CENTRED 0x800u             /* for STORE and POLYMUL_FORMAT */
+#define POLYMUL_CENTRED 0x800u             /* for STORE and FORMAT; other modes ignore it */
 #define POLYMUL_D(slot) ((slot) << 12)
 #define POLYMUL_A(slot) ((slot) << 17)
 #define POLYMUL_B(slot) ((slot) << 22)
