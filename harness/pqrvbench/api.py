@@ -37,6 +37,7 @@ def results(
     acquired: Names = None,
     keccak: str | None = None,
     impl_dir: File | None = None,
+    peripheral: File | None = None,
     label: str | None = None,
     seed: int | None = None,
     iterations: int | None = None,
@@ -51,6 +52,8 @@ def results(
     adds quantiles. With `max_ram` or `max_code`, only what fits is left, the fastest first.
     """
     levels = _names("opt", opt)
+    folders = [] if impl_dir is None else [_path(impl_dir)]
+    folders += [] if peripheral is None else [_path(peripheral).resolve()]
     selection = Selection(
         Filters(
             *(_names("target", target), _names("scheme", scheme), _names("impl", impl)),
@@ -65,7 +68,7 @@ def results(
         label=label,
         seed=_whole("seed", seed),
         iterations=_whole("iterations", iterations),
-        impl_dirs=() if impl_dir is None else (_path(impl_dir),),
+        impl_dirs=folders,
     )
     limits = budget.Budget(_size("max_ram", max_ram), _size("max_code", max_code))
     with schema.read(_path(db)) as connection:

@@ -173,6 +173,15 @@ def _parser(command: str) -> _Parser:
         help="add a pqm4 or PQClean tree, or one folder of it",
     )
     add(
+        f"{select} replay doctor",
+        "--peripheral",
+        dest="peripherals",
+        type=_path,
+        action="append",
+        metavar="DIR",
+        help="add a peripheral of your own: its Verilog, its driver and its variants",
+    )
+    add(
         "test",
         "--acvp",
         type=_path,

@@ -1,6 +1,6 @@
 """Builds jobs and runs a task on each, in parallel. One failure costs one job."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
@@ -66,10 +66,9 @@ def run_batch(
 
     With a `visit`, every job runs on that board, one at a time.
     """
-    targets = {(job.target.name, job.rtl): job.target for job in jobs}
-    machines: dict[tuple[str, bool], Machine] = {
-        key: visit.board if visit else machine_for(target, rtl or key[1])
-        for key, target in targets.items()
+    machines: dict[Hashable, Machine] = {
+        key: visit.board if visit else machine_for(job.target, rtl or job.rtl, job.peripheral)
+        for key, job in {_machine_key(job): job for job in jobs}.items()
     }
     pending: dict[Future[T], Built] = {}
     pool = ThreadPoolExecutor(1 if visit else workers)
@@ -78,7 +77,7 @@ def run_batch(
         def building(done: int, total: int) -> None:
             if done == 0:
                 for job in group:
-                    pool.submit(task.anticipate, job, machines[job.target.name, job.rtl])
+                    pool.submit(task.anticipate, job, machines[_machine_key(job)])
             on_build(done, total)
 
         for made in _build(group, machines, workers, building, rebuild):
@@ -99,20 +98,34 @@ def run_batch(
                 task.finish(built, future.result())
 
 
+def _machine_key(job: Job) -> Hashable:
+    return job.target.name, job.rtl, job.peripheral
+
+
+def _runnable(job: Job, machine: Machine) -> Program | Unsupported:
+    if job.peripheral and machine.provenance.source != "rtl":
+        return Unsupported(
+            f"uses the peripheral {job.peripheral.name}, which only the RTL simulator has: "
+            "run it with --sim rtl"
+        )
+    return job.program
+
+
 def _build(
     jobs: Sequence[Job],
-    machines: dict[tuple[str, bool], Machine],
+    machines: dict[Hashable, Machine],
     workers: int,
     on_progress: Callable[[int, int], None],
     rebuild: bool,
 ) -> list[Built]:
     recipes: list[Recipe] = []
     portable: list[Program | None] = []
-    for job in jobs:
-        if isinstance(job.program, Program):
+    programs = [_runnable(job, machines[_machine_key(job)]) for job in jobs]
+    for job, wanted in zip(jobs, programs, strict=True):
+        if isinstance(wanted, Program):
             item = job.implementation
             toolchain = cross_toolchain(job.cc, job.isa)
-            recipes.append(cross_recipe(job.program, item.kind, job.target, toolchain, job.opt))
+            recipes.append(cross_recipe(wanted, item.kind, job.target, toolchain, job.opt))
             portable.append(None if item.scheme in ORACLES else item.portable())
             if portable[-1]:
                 recipes.append(host_recipe(portable[-1], item.kind))
@@ -120,15 +133,20 @@ def _build(
     made = zip(recipes, images.obtain(recipes, workers, on_progress, rebuild), strict=True)
     hosted = iter(portable)
     results = []
-    for job in jobs:
-        machine = machines[job.target.name, job.rtl]
-        if isinstance(job.program, Unsupported):
-            refusal = Failure(Status.UNSUPPORTED, job.program.reason)
+    for job, wanted in zip(jobs, programs, strict=True):
+        machine = machines[_machine_key(job)]
+        if isinstance(wanted, Unsupported):
+            refusal = Failure(Status.UNSUPPORTED, wanted.reason)
             results.append(Built(job, machine, None, refusal, None))
             continue
         recipe, image = next(made)
         if isinstance(image, Image) and not job.target.traps:
             image = isa_check.check(image.file, job.isa) or image
+        if isinstance(image, Image) and job.peripheral:
+            try:
+                machine.prepare()
+            except Failure as failure:  # of its Verilog, which is as much its source as its C is
+                image = failure
         reference = None
         if program := next(hosted):
             reference = HostReference(dict(program.config)["folder"], next(made)[1])

@@ -9,6 +9,10 @@ def of_values(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, default=str, sort_keys=True).encode()).hexdigest()
 
 
+def of_bytes(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def of_file(path: Path) -> str:
     """A file that cannot be read has a digest too: the build is what reports it."""
     try:

@@ -32,14 +32,23 @@ def select(what: str, patterns: Sequence[str] | None, known: Iterable[str]) -> S
     names: list[str] = []
     in_full: set[str] = set()
     for pattern in patterns or ["all"]:
-        exact = _spelt(key(pattern), choices) or _spelt(_ALIASES.get(key(pattern)), choices)
-        glob = "*" if key(pattern) == "all" else key(pattern)
-        found = exact or [name for name in choices if fnmatch.fnmatchcase(key(name), glob)]
-        if not found and glob != "*":
+        found = matching(pattern, choices)
+        if not found and not is_all(pattern):
             raise UserError(unknown(what, pattern, choices))
         names += found
-        in_full.update(exact)
+        in_full.update(_exact(pattern, choices))
     return Selection(tuple(dict.fromkeys(names)), frozenset(in_full))
+
+
+def is_all(pattern: str) -> bool:
+    return key(pattern) in ("all", "*")
+
+
+def matching(pattern: str, known: Sequence[str]) -> list[str]:
+    glob = "*" if is_all(pattern) else key(pattern)
+    return _exact(pattern, known) or [
+        name for name in known if fnmatch.fnmatchcase(key(name), glob)
+    ]
 
 
 def unknown(what: str, typed: str, known: Sequence[str]) -> str:
@@ -49,6 +58,10 @@ def unknown(what: str, typed: str, known: Sequence[str]) -> str:
     hint = f" Did you mean '{by_key[nearest[0]]}'?" if nearest else ""
     shown = ", ".join(known[:12]) + (f" and {len(known) - 12} more" if len(known) > 12 else "")
     return f"no {what} matches '{typed}'.{hint} Known: {shown or 'none'}."
+
+
+def _exact(pattern: str, choices: Sequence[str]) -> list[str]:
+    return _spelt(key(pattern), choices) or _spelt(_ALIASES.get(key(pattern)), choices)
 
 
 def _spelt(wanted: str | None, choices: Sequence[str]) -> list[str]:

@@ -13,6 +13,7 @@ PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "tree" if (PACKAGE / "tree").is_dir() else PACKAGE.parent.parent
 IMPLS = ROOT / "impls"
 PAPERS = ROOT / "papers"
+PERIPHERALS = ROOT / "peripherals"
 REFERENCE = ROOT / "reference"
 TARGETS = ROOT / "targets"
 PLATFORMIO = ROOT / "harness" / "platformio"

@@ -5,8 +5,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pqrvbench import names
+from pqrvbench.catalog.overlays import Overlay
+from pqrvbench.catalog.peripherals import Peripheral
 from pqrvbench.catalog.program import OWN_ORIGIN, Implementation, Kind, Program, Unsupported
 from pqrvbench.catalog.targets import Isa, Target
+from pqrvbench.catalog.variants import Variant
 from pqrvbench.errors import UserError
 
 
@@ -41,6 +44,19 @@ class Job:
         item = self.implementation
         build = (self.target.name, self.isa_name, self.cc, self.opt, self.keccak)
         return build, item.scheme, item.name, item.origin, self.iterations, self.rtl
+
+    @property
+    def peripheral(self) -> Peripheral | None:
+        return self.program.peripheral if isinstance(self.program, Program) else None
+
+    @property
+    def overlay(self) -> Overlay | None:
+        return self.implementation.overlay if isinstance(self.implementation, Variant) else None
+
+    @property
+    def third_party(self) -> bool:
+        """An overlay's variant is not: it has our entry points, and the scheme that it names."""
+        return self.implementation.origin != OWN_ORIGIN and not self.overlay
 
     @property
     def vlen(self) -> int | None:
@@ -111,7 +127,11 @@ def plan(
                 reason = reason or f" For example, {scheme} {name} on {isa}: {program.reason}."
                 continue
             builds = itertools.product(filters.compilers or ["gcc"], filters.opts or ["3"])
-            jobs += [Job(target, isa, cc, opt, item, program, filters.keccak) for cc, opt in builds]
+            rtl = isinstance(program, Program) and program.peripheral is not None
+            jobs += [
+                Job(target, isa, cc, opt, item, program, filters.keccak, rtl=rtl)
+                for cc, opt in builds
+            ]
     if not jobs:
         raise UserError(f"the selection matches nothing that can run.{reason}")
     return jobs

@@ -11,7 +11,7 @@ from pqrvbench.batch import Built
 from pqrvbench.build import fit
 from pqrvbench.build.images import Image
 from pqrvbench.build.toolchain import find_compiler
-from pqrvbench.catalog.program import OWN_HASHING, OWN_ORIGIN, Kind, Program
+from pqrvbench.catalog.program import OWN_HASHING, Kind, Program
 from pqrvbench.checks import workloads
 from pqrvbench.checks.cases import Inputs
 from pqrvbench.checks.identify import identify
@@ -42,7 +42,7 @@ class Trial:
         self.method = _method(built)
         self._built = built
         self._settings = settings
-        self.own = built.job.implementation.origin == OWN_ORIGIN
+        self.own = not built.job.third_party
         self.setup = _setup(built, settings.inputs)
         self.check: str | None = None
         self.note: str | None = None
@@ -172,7 +172,7 @@ def _setup(built: Built, inputs: Inputs) -> Setup:
     job, machine = built.job, built.machine.provenance
     image = built.image if isinstance(built.image, Image) else None
     config = dict(job.program.config) if isinstance(job.program, Program) else {}
-    if image and job.implementation.origin != OWN_ORIGIN and "keccak_f1600" not in image.symbols:
+    if image and job.third_party and "keccak_f1600" not in image.symbols:
         config["keccak"] = "none"
     config |= job.target.config
     if image and fit.constants_in_ram(image.symbols):

@@ -22,13 +22,16 @@ namespace {
 constexpr uint32_t OPCODE_LOAD = 0x03, OPCODE_STORE = 0x23;
 constexpr uint32_t ECALL = 0x00000073, EBREAK = 0x00100073, UNIMP = 0xc0001073;
 constexpr uint32_t SP = 2;
+constexpr uint32_t JALR_T1 = 0x000300e7; // how the runner's call.S makes every call
+
+// Beyond hal.h's, since no image reports them. Keep in step with Cause in pqrvbench/run/frames.py.
+enum { FAULT_DMA_READ = 11, FAULT_DMA_WRITE, FAULT_LATE_WORK, FAULT_LATE_DMA };
 
 volatile std::sig_atomic_t interrupted;
 
-[[noreturn]] void give_up(const char *problem, const char *subject) {
-    std::printf("RTL simulation: %s: %s\n", problem, subject);
-    std::exit(EXIT_FAILURE);
-}
+// A reply is held back until it is whole, since a peripheral's fault may come in the middle of it.
+bool holding;
+std::vector<uint8_t> held;
 
 Range pair(const char *text) {
     Range range;
@@ -40,7 +43,17 @@ Range pair(const char *text) {
 
 } // namespace
 
+void give_up(const char *problem, const char *subject) {
+    std::printf("RTL simulation: %s: %s\n", problem, subject);
+    std::exit(EXIT_FAILURE);
+}
+
 uint8_t console_read() {
+    if (holding) {
+        hal_write(held.data(), held.size());
+        held.clear();
+        holding = false;
+    }
     std::fflush(stdout);
     int byte = std::getchar();
     if (byte == EOF) {
@@ -50,7 +63,11 @@ uint8_t console_read() {
 }
 
 void console_write(uint8_t byte) {
-    std::putchar(byte);
+    if (holding) {
+        held.push_back(byte);
+    } else {
+        std::putchar(byte);
+    }
 }
 
 // The runner's frame.c is linked in, to send fault reports as an image would.
@@ -68,11 +85,14 @@ void hal_exit() {
     std::exit(EXIT_SUCCESS);
 }
 
-Monitor::Monitor(int argc, char **argv, Range ram, Range devices) : ram(ram), devices(devices) {
-    if (argc < 8) {
-        give_up("expected", "IMAGE REPORT_FD WINDOW HASHING RUNNER CODE WRITABLE MASK:MATCH...");
+Monitor::Monitor(int argc, char **argv, Range ram, Range devices, Range socket)
+    : ram(ram), devices(devices), socket(socket) {
+    if (argc < 9) {
+        give_up("expected",
+                "IMAGE PERIPHERAL REPORT_FD WINDOW HASHING RUNNER CODE WRITABLE MASK:MATCH...");
     }
     image = *++argv;
+    library = *++argv;
     report = std::atoi(*++argv);
     for (Range *range : {&window, &hashing, &runner, &code, &writable}) {
         *range = pair(*++argv);
@@ -114,7 +134,34 @@ void Monitor::retire(const Retired &retired) {
     if (retired.writes && (retired.instruction >> 7 & 31) == SP) {
         sp = retired.result;
     }
+    follow_calls(retired);
     time(pc);
+}
+
+void Monitor::follow_calls(const Retired &retired) {
+    if (!returns_to && retired.instruction == JALR_T1) {
+        returns_to = pc + 4;
+        called = true;
+    } else if (returns_to && retired.jumps && retired.address == returns_to) {
+        returns_to = 0;
+        returned_from = pc;
+        holding = peripheral();
+    }
+}
+
+// Work that outlasts its call would be in no figure. Only setting up after reset is free.
+void Monitor::watch_peripheral(bool busy, bool wants_dma) {
+    if (!returns_to && (wants_dma || (busy && called))) {
+        pc = called ? returned_from : pc;
+        fault(wants_dma ? FAULT_LATE_DMA : FAULT_LATE_WORK, called);
+    }
+    reading.device_cycles += busy;
+}
+
+void Monitor::check_dma(uint32_t address, bool write) const {
+    if (!(write ? writable : ram).holds(address) || address % 4 != 0) {
+        fault(write ? FAULT_DMA_WRITE : FAULT_DMA_READ, address);
+    }
 }
 
 void Monitor::check_instruction(const Retired &retired) {
@@ -146,7 +193,8 @@ void Monitor::check_access(const Retired &retired) const {
     }
     uint32_t bytes = 1 << (retired.instruction >> 12 & 3);
     bool allowed = (opcode == OPCODE_LOAD ? ram : writable).holds(address) ||
-                   (devices.holds(address) && runner.holds(pc));
+                   (devices.holds(address) && runner.holds(pc)) ||
+                   (socket.holds(address) && peripheral());
     if (!allowed) {
         fault(FAULT_BAD_ADDRESS, address);
     }
@@ -162,7 +210,7 @@ void Monitor::time(uint32_t at) {
     retired_at = cycle;
     if (!timing) {
         timing = at == window.start;
-        reading = {0, 1, 0};
+        reading = {0, 1, 0, 0};
     } else if (at == window.end) {
         timing = false;
         reading.cycles += elapsed;

@@ -23,8 +23,14 @@ struct Retired {
 
 class Monitor {
   public:
-    // Code may read `ram`, and only the runner may touch `devices`.
-    Monitor(int argc, char **argv, Range ram, Range devices);
+    // Code may read `ram`, and use `socket` if a peripheral is there. Only the runner may touch
+    // `devices`.
+    Monitor(int argc, char **argv, Range ram, Range devices, Range socket);
+
+    // The shared library that is in the socket, or null.
+    const char *peripheral() const {
+        return *library ? library : nullptr;
+    }
 
     // Copies the image's segments to the `ram` range, whose first byte is at `cells`.
     void load_image(uint8_t *cells) const;
@@ -36,8 +42,10 @@ class Monitor {
         }
     }
 
-    // Does not return from a fault.
+    // These do not return from a fault.
     void retire(const Retired &retired);
+    void watch_peripheral(bool busy, bool wants_dma); // once in every clock cycle
+    void check_dma(uint32_t address, bool write) const;
 
   private:
     static constexpr uint64_t CYCLES_BETWEEN_LOOKS = 1 << 16;
@@ -47,23 +55,28 @@ class Monitor {
 
     void check_instruction(const Retired &retired);
     void check_access(const Retired &retired) const;
+    void follow_calls(const Retired &retired);
     void time(uint32_t at);
     void look_outside() const;
     [[noreturn]] void fault(int cause, uint32_t address) const;
 
-    const char *image;
+    const char *image, *library;
     int report;
-    Range ram, devices, window, hashing, runner, code, writable;
+    Range ram, devices, socket, window, hashing, runner, code, writable;
     std::vector<Encoding> isa;
     std::vector<bool> checked; // by halfword of `code`, which nothing can change
 
     uint64_t cycle = 0, retired_at = 0;
     uint32_t pc = 0, sp = 0;
-    bool timing = false;
+    uint32_t returns_to = 0; // 0 between calls
+    uint32_t returned_from = 0;
+    bool called = false, timing = false;
     struct {
-        uint64_t cycles, instructions, hashing_cycles;
+        uint64_t cycles, instructions, hashing_cycles, device_cycles;
     } reading = {};
 };
+
+[[noreturn]] void give_up(const char *problem, const char *subject);
 
 // The host's end of the UART. Simulated time stands still while console_read waits.
 uint8_t console_read();

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from pqrvbench import names, paths
 from pqrvbench.catalog import tomlfile
+from pqrvbench.catalog.overlays import Overlay
 from pqrvbench.catalog.program import Part, Role, Unsupported, source_files
 from pqrvbench.catalog.targets import Isa, Target
+from pqrvbench.errors import UserError
 
 KECCAK = paths.IMPLS / "keccak"
 KECCAK_SLOTS = {"keccak": KECCAK / "permute", "keccak_batch": KECCAK / "batch"}
@@ -22,6 +24,7 @@ HASH_SLOTS = KECCAK_SLOTS | {
 @dataclass(frozen=True)
 class Backend:
     folder: Path
+    slot: Path  # as we name it, even for an overlay's back end
     description: str
     needs: frozenset[str]
     sources: tuple[Path, ...]
@@ -34,14 +37,28 @@ class Backend:
 
 @cache
 def backends(slot: Path) -> dict[str, Backend]:
+    return _found_in(slot, None)
+
+
+def with_overlay(slot: Path, overlay: Overlay | None) -> dict[str, Backend]:
+    ours, theirs = backends(slot), _found_in(slot, overlay) if overlay else {}
+    for name in theirs.keys() & ours.keys():
+        # A result names its back ends, and must not seem to have used ours.
+        raise UserError(f"{theirs[name].folder} has the name of one of our back ends: rename it")
+    return ours | theirs
+
+
+def _found_in(slot: Path, overlay: Overlay | None) -> dict[str, Backend]:
     found = {}
-    for file in sorted(slot.glob("*/backend.toml")):
+    for file in sorted((overlay.theirs(slot) if overlay else slot).glob("*/backend.toml")):
         table = tomlfile.read(file).only("description", "needs", "shares", "forms")
+        shared = overlay.files(table, "shares") if overlay else table.files("shares")
         found[file.parent.name] = Backend(
             folder=file.parent,
+            slot=slot,
             description=table.get("description", str),
             needs=frozenset(table.strings("needs")),
-            sources=source_files(file.parent) + table.files("shares"),
+            sources=source_files(file.parent) + shared,
             forms=table.strings("forms"),
         )
     return found
@@ -75,7 +92,7 @@ def keccak_choices(target: Target, wanted: str | None) -> tuple[Backend, ...]:
 
 def hash_part(chosen: Sequence[Backend]) -> Part:
     """Back ends of the HASH_SLOTS with the code that they share, such as Keccak's sponge."""
-    homes = tuple(dict.fromkeys(backend.folder.parent.parent for backend in chosen))
+    homes = tuple(dict.fromkeys(backend.slot.parent for backend in chosen))
     shared = (file for home in homes for file in source_files(home))
     sources = (*shared, *(file for backend in chosen for file in backend.sources))
     includes = (*homes, paths.IMPLS / "common", *(backend.folder for backend in chosen))

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
+from pqrvbench.catalog.peripherals import Peripheral
 from pqrvbench.catalog.targets import Isa, Target
 
 OWN_ORIGIN = "pqrvbench"
@@ -67,6 +68,7 @@ class Program:
     parts: tuple[Part, ...]
     config: tuple[tuple[str, str], ...]  # the choices behind it, recorded with each result
     forms: tuple[str, ...] = ()  # operations beyond those of its kind
+    peripheral: Peripheral | None = None  # which only RTL has
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ class BareMemory:
 # Each kind of simulator, with its images' memory and its own keys in [simulator].
 _KINDS: dict[str, tuple[type[Memory] | type[BareMemory], tuple[str, ...]]] = {
     "qemu-user": (Memory, ()),
-    "qemu-system": (BareMemory, ("machine", "cpu", "arguments", "rtl")),
+    "qemu-system": (BareMemory, ("machine", "cpu", "arguments", "rtl", "socket")),
 }
 
 
@@ -97,6 +97,7 @@ class Target:
     simulator_arguments: tuple[str, ...]  # those that choose qemu-system's machine
     timing_file: Path | None
     rtl: Path | None  # its rtl.toml
+    socket: int | None  # the address at which that RTL takes a peripheral
     traps: bool  # whether the core traps on an instruction that it lacks
     config: tuple[tuple[str, str], ...]  # recorded with each result
     identity: Identity | None
@@ -154,6 +155,7 @@ def _target(file: Path) -> Target:
         simulator_arguments=_machine(simulator) if simulator and own_keys else (),
         timing_file=simulator.file("timing") if simulator else None,
         rtl=simulator.file("rtl") if simulator and "rtl" in simulator.values else None,
+        socket=simulator.optional("socket", int) if simulator else None,
         traps=table.optional("traps", bool) is not False,
         config=tuple((key, table.table("config").get(key, str)) for key in config),
         identity=_identity(table.table("identity")) if "identity" in table.values else None,

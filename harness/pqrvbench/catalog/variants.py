@@ -1,12 +1,14 @@
 """Our own implementations: a family's shared logic, plus a manifest that picks back ends."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pqrvbench import paths
+from pqrvbench import names, paths
 from pqrvbench.catalog import backends, tomlfile
 from pqrvbench.catalog.backends import HASH_SLOTS, KECCAK_SLOTS, Backend
+from pqrvbench.catalog.overlays import Overlay
+from pqrvbench.catalog.peripherals import Peripheral, own_peripherals
 from pqrvbench.catalog.program import (
     OWN_ORIGIN,
     Kind,
@@ -18,6 +20,7 @@ from pqrvbench.catalog.program import (
     source_files,
 )
 from pqrvbench.catalog.targets import Isa, Target
+from pqrvbench.errors import UserError
 
 BASELINE = "ref"
 _ONE_WAY = "serial"  # the keccak_batch back end with no permutation of its own
@@ -42,6 +45,7 @@ class Manifest:
     schemes: frozenset[str]  # none for all of the family's
     choices: Choices
     exceptions: dict[str, Choices]  # by the feature that they apply to; a later one wins
+    peripheral: Peripheral | None = None
 
     def choices_with(self, features: frozenset[str]) -> Choices:
         choices = dict(self.choices)
@@ -58,7 +62,11 @@ class Variant:
     defines: tuple[str, ...]
     manifest: Manifest
     hashing: frozenset[str]  # those of the HASH_SLOTS that the scheme uses
-    origin: str = OWN_ORIGIN
+    overlay: Overlay | None = None
+
+    @property
+    def origin(self) -> str:
+        return str(self.overlay.folder) if self.overlay else OWN_ORIGIN
 
     @property
     def kind(self) -> Kind:
@@ -77,6 +85,11 @@ class Variant:
             return Unsupported(f"needs {', '.join(sorted(missing))}, which {isa.name} lacks")
         if unwanted := self.manifest.without & isa.features:
             return Unsupported(f"is offered only on ISAs without {', '.join(sorted(unwanted))}")
+        peripheral = self.manifest.peripheral
+        if peripheral and target.socket is None:
+            return Unsupported(
+                f"uses the peripheral {peripheral.name}, and {target.name} has no socket for one"
+            )
         usual = {
             slot: options
             for slot, options in self.manifest.choices_with(isa.features | self.hashing).items()
@@ -101,7 +114,11 @@ class Variant:
         forms = tuple(
             f for backend in chosen.values() for f in backend.forms if self.kind.is_kernel
         )
-        return Program(self._parts(chosen, forms), tuple(config.items()), forms)
+        parts = self._parts(chosen, forms)
+        if peripheral:
+            config["peripheral"] = peripheral.version
+            parts = _with_driver(parts, peripheral, target)
+        return Program(parts, tuple(config.items()), forms, peripheral)
 
     def portable(self) -> Program | None:
         return None
@@ -112,7 +129,10 @@ class Variant:
         listed = source_files(self.family.folder) + tuple(f for item in own for f in item.sources)
         sources = (file for file in listed if file not in (*hashing.sources, self.family.adapter))
         # A slot's contract is a header in the folder above it.
-        contracts = (self.family.slots[slot].parent for slot in chosen)
+        contracts = [self.family.slots[slot].parent for slot in chosen]
+        if self.overlay:
+            places = (*contracts, *map(self.overlay.theirs, contracts))
+            contracts = [place for place in places if place.is_dir()]
         folders = (self.family.folder, *(item.folder for item in own), *contracts)
         includes = tuple(dict.fromkeys((*folders, *hashing.includes)))
         offered = tuple(f"PQRV_FORM_{entry_name(form)}" for form in forms)
@@ -128,31 +148,91 @@ class Variant:
         )
 
 
-def load_variants() -> list[Variant]:
+def _with_driver(
+    parts: tuple[Part, ...], peripheral: Peripheral, target: Target
+) -> tuple[Part, ...]:
+    includes = (peripheral.driver,) if peripheral.driver.is_dir() else ()
+    sources = tuple(file for folder in includes for file in source_files(folder))
+    driver = Part(Role.HASH if peripheral.hashes else Role.SCHEME, sources)
+    base = f"PQRV_PERIPHERAL_BASE={target.socket:#x}"
+    return tuple(
+        replace(part, includes=(*part.includes, *includes), defines=(*part.defines, base))
+        for part in (*parts, driver)
+    )
+
+
+def load_variants(overlays: Iterable[Overlay] = ()) -> list[Variant]:
     """Every scheme of every family in each variant that has back ends for its hashing.
 
     Kernels come last, and `ref` first.
     """
+    families = sorted(paths.IMPLS.glob("*/family.toml"))
+    ours = [variant for file in families for variant in _of_family(file, None)]
+    theirs = [variant for overlay in overlays for variant in _of_overlay(overlay, families, ours)]
+    return sorted([*ours, *theirs], key=lambda variant: variant.kind.is_kernel)
+
+
+def _of_family(file: Path, overlay: Overlay | None) -> list[Variant]:
+    """With an overlay, only the variants that it adds."""
+    table = tomlfile.read(file).only("kind", "adapter", "slots", "schemes")
+    family = _family(table, overlay)
+    folder = overlay.theirs(file.parent) if overlay else file.parent
+    manifests = []
+    for path in sorted(folder.glob("variants/[!.]*.toml")):
+        manifests.append(_manifest(path, family, overlay))
+        for name in manifests[-1].schemes - table.table("schemes").values.keys():
+            raise table.error("schemes", f"lacks {name}, which {path.stem} names")
+    manifests.sort(key=lambda manifest: manifest.name != BASELINE)
     variants = []
-    for file in sorted(paths.IMPLS.glob("*/family.toml")):
-        table = tomlfile.read(file).only("kind", "adapter", "slots", "schemes")
-        family = _family(table)
-        manifests = [
-            _manifest(path, family) for path in sorted(file.parent.glob("variants/*.toml"))
+    for name, scheme in table.tables("schemes"):
+        title = scheme.only("title", "defines", "hashing").get("title", str)
+        hashing = _hashing(scheme, family)
+        variants += [
+            Variant(name, title, family, scheme.defines(), manifest, hashing, overlay)
+            for manifest in manifests
+            if hashing <= manifest.choices.keys() and name in (manifest.schemes or {name})
         ]
-        manifests.sort(key=lambda manifest: manifest.name != BASELINE)
-        for manifest in manifests:
-            for name in manifest.schemes - table.table("schemes").values.keys():
-                raise table.error("schemes", f"lacks {name}, which {manifest.name} names")
-        for name, scheme in table.tables("schemes"):
-            title = scheme.only("title", "defines", "hashing").get("title", str)
-            hashing = _hashing(scheme, family)
-            variants += [
-                Variant(name, title, family, scheme.defines(), manifest, hashing)
-                for manifest in manifests
-                if hashing <= manifest.choices.keys() and name in (manifest.schemes or {name})
-            ]
-    return sorted(variants, key=lambda variant: variant.kind.is_kernel)
+    return variants
+
+
+def _of_overlay(overlay: Overlay, families: list[Path], ours: list[Variant]) -> list[Variant]:
+    added = sorted(overlay.impls.glob("*/family.toml"))
+    for file in added:
+        if overlay.ours(file) in families:
+            raise UserError(f"{file} would replace ours: delete it, or rename its folder")
+    known = [file.parent.name for file in (*families, *added)]
+    for folder in sorted(overlay.impls.glob("*/variants")):
+        if folder.parent.name not in known:
+            raise UserError(f"{folder}: {names.unknown('family', folder.parent.name, known)}")
+    variants = [each for file in (*families, *added) for each in _of_family(file, overlay)]
+
+    kinds = {variant.scheme: variant.kind for variant in ours}
+    taken: set[tuple[str, str]] = set()
+    for variant in variants:
+        if kinds.get(variant.scheme) is not variant.kind:
+            schemes = [scheme for scheme, kind in kinds.items() if kind is variant.kind]
+            problem = names.unknown(
+                f"{variant.kind} scheme with an oracle", variant.scheme, schemes
+            )
+            raise UserError(f"{variant.family.folder / 'family.toml'}: {problem}")
+        if (key := (variant.scheme, names.key(variant.name))) in taken:
+            raise UserError(f"{overlay.impls} has two variants {variant.name} of {variant.scheme}")
+        taken.add(key)
+    # A peripheral with the name of one of ours is another version of it, and gets its variants.
+    variants += [
+        replace(each, manifest=replace(each.manifest, peripheral=theirs), overlay=overlay)
+        for each in ours
+        if (theirs := overlay.peripheral)
+        and each.manifest.peripheral
+        and each.manifest.peripheral.name == theirs.name
+        and (each.scheme, names.key(each.name)) not in taken
+    ]
+    if not variants:
+        raise UserError(
+            f"--{overlay.option} {overlay.folder} holds no variant: "
+            "expected impls/<family>/variants/<name>.toml in it"
+        )
+    return variants
 
 
 def _hashing(scheme: tomlfile.Table, family: Family) -> frozenset[str]:
@@ -163,23 +243,26 @@ def _hashing(scheme: tomlfile.Table, family: Family) -> frozenset[str]:
     return named or frozenset(KECCAK_SLOTS).intersection(known)
 
 
-def _family(table: tomlfile.Table) -> Family:
+def _family(table: tomlfile.Table, overlay: Overlay | None) -> Family:
     folder = table.path.parent
     if table.get("kind", str) not in tuple(Kind):
         raise table.error("kind", f"must be one of: {', '.join(Kind)}")
     kind = Kind(table.get("kind", str))
+    place = overlay.ours if overlay else Path
     if kind.is_kernel:
         named = table.table("slots")
-        slots = {slot: (folder / named.get(slot, str)).resolve() for slot in named.values}
-        return Family(folder, kind, table.file("adapter"), slots)
-    own = sorted({path.parent.parent for path in folder.glob("*/*/backend.toml")})
+        slots = {slot: place((folder / named.get(slot, str)).resolve()) for slot in named.values}
+        table.get("adapter", str)
+        (adapter,) = overlay.files(table, "adapter") if overlay else table.files("adapter")
+        return Family(folder, kind, adapter, slots)
+    own = sorted({place(path.parent.parent) for path in folder.glob("*/*/backend.toml")})
     adapter = paths.RUNNER / "adapters" / f"{kind}.c"
     return Family(folder, kind, adapter, HASH_SLOTS | {slot.name: slot for slot in own})
 
 
-def _manifest(file: Path, family: Family) -> Manifest:
+def _manifest(file: Path, family: Family, overlay: Overlay | None) -> Manifest:
     table = tomlfile.read(file)
-    table.only("description", "needs", "without", "schemes", "when", *family.slots)
+    table.only("description", "needs", "without", "schemes", "when", "peripheral", *family.slots)
     exceptions = table.tables("when") if "when" in table.values else ()
     optional = HASH_SLOTS.keys() - KECCAK_SLOTS.keys()
     slots = [slot for slot in family.slots if slot in table.values or slot not in optional]
@@ -189,18 +272,33 @@ def _manifest(file: Path, family: Family) -> Manifest:
         needs=frozenset(table.strings("needs")),
         without=frozenset(table.strings("without")),
         schemes=frozenset(table.strings("schemes")),
-        choices=_choices(table, family, slots),
+        choices=_choices(table, family, slots, overlay),
         exceptions={
-            feature: _choices(part.only(*slots), family, part.values)
+            feature: _choices(part.only(*slots), family, part.values, overlay)
             for feature, part in exceptions
         },
+        peripheral=_peripheral(table, overlay),
     )
 
 
-def _choices(table: tomlfile.Table, family: Family, slots: Iterable[str]) -> Choices:
+def _peripheral(table: tomlfile.Table, overlay: Overlay | None) -> Peripheral | None:
+    if (name := table.optional("peripheral", str)) is None:
+        return None
+    if overlay and overlay.peripheral and overlay.peripheral.name == name:
+        return overlay.peripheral
+    if name not in own_peripherals():
+        theirs = [overlay.peripheral.name] if overlay and overlay.peripheral else []
+        known = ", ".join(dict.fromkeys([*theirs, *own_peripherals()]))
+        raise table.error("peripheral", f"must name one of: {known}")
+    return own_peripherals()[name]
+
+
+def _choices(
+    table: tomlfile.Table, family: Family, slots: Iterable[str], overlay: Overlay | None
+) -> Choices:
     choices = {}
     for slot in slots:
-        known = backends.backends(family.slots[slot])
+        known = backends.with_overlay(family.slots[slot], overlay)
         wanted = table.strings(slot)
         if not wanted or not known.keys() >= set(wanted):
             raise table.error(slot, f"must name one or more of: {', '.join(known)}")

@@ -26,7 +26,7 @@ def compare(options: Options) -> int:
             f"there is no database {options.db}. Measure both sides first, each with a --label, "
             "or name another file with --db."
         )
-    resolve = partial(_resolve, options.impl_dirs)
+    resolve = partial(_resolve, options.folders)
     with schema.connect(options.db) as connection:
         runs = evidence.runs(connection)
         old, new = (find_side(storable(name), runs, resolve) for name in options.sides)

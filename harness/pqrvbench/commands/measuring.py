@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Hashable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +83,9 @@ def _commit(origin: str) -> str | None:
 
 
 def own_commit() -> str | None:
-    return git.commit_of(paths.IMPLS, paths.TARGETS, paths.RUNNER, paths.TIMING)
+    return git.commit_of(
+        paths.IMPLS, paths.PERIPHERALS, paths.TARGETS, paths.RUNNER, paths.RTL, paths.TIMING
+    )
 
 
 class Recorder:
@@ -143,8 +145,7 @@ class Recorder:
         return self._writers[built.job.implementation.origin]
 
     def settings(self, job: Job) -> Settings:
-        sim = "rtl" if job.rtl else "model"
-        return selection.settings(replace(self._options, iterations=job.iterations, sim=sim))
+        return selection.settings_of(job, self._options)
 
     def _reuse_key(self, built: Built) -> str | None:
         if built.visit or not isinstance(built.image, Image):
@@ -206,4 +207,4 @@ def _request(job: Job) -> dict[str, Any]:
         "method_sha256": method_digest(),
         "memory": asdict(job.target.memory),
         "features": sorted(isa.features) if isa else None,
-    }
+    } | ({"overlay": job.overlay.option} if job.overlay else {})

@@ -12,6 +12,7 @@ from pqrvbench.store.selection import Selection
 class Options:
     filters: Filters = field(default_factory=Filters)
     impl_dirs: tuple[Path, ...] = ()
+    peripherals: tuple[Path, ...] = ()
     iterations: int | None = None
     seed: int | None = None
     workers: int = len(os.sched_getaffinity(0))
@@ -58,6 +59,11 @@ class Options:
         return self.sim == "rtl"
 
     @property
+    def folders(self) -> tuple[Path, ...]:
+        """Those that users' implementations come from, of any kind."""
+        return (*self.impl_dirs, *(folder.resolve() for folder in self.peripherals))
+
+    @property
     def selection(self) -> Selection:
         """These options as filters on stored results."""
         return Selection(
@@ -69,5 +75,5 @@ class Options:
             label=self.label,
             seed=self.seed,
             iterations=self.iterations,
-            impl_dirs=self.impl_dirs,
+            impl_dirs=self.folders,
         )

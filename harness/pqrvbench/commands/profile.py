@@ -1,6 +1,7 @@
 """`profile`: where the cycles go, in variants, which are stored, or in a user's program."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pqrvbench import names
@@ -32,12 +33,12 @@ def variant_profiles(options: Options) -> list[Profile]:
     """A profile of each selected job and operation."""
     if options.program_arguments:
         raise UserError("arguments after -- are for a program, and need --elf")
-    if not (options.filters.schemes or options.impl_dirs):
+    if not (options.filters.schemes or options.folders):
         raise UserError(
             "say what to profile, for example: --scheme mlkem768 --impl asm --isa rv64imb, "
             "or --elf FILE"
         )
-    jobs = selection.select_jobs(options)
+    jobs = selection.select_jobs(replace(options, sim="model"))
     jobs = [job for job in jobs if job.implementation.kind is not Kind.INSTRUCTIONS]
     if not jobs:
         raise UserError(
@@ -59,6 +60,7 @@ def _of_program(file: Path, options: Options) -> Profile:
         "--scheme": filters.schemes,
         "--impl": filters.impls,
         "--impl-dir": options.impl_dirs or None,
+        "--peripheral": options.peripherals or None,
         "--cc": filters.compilers,
         "--opt": filters.opts,
         "--keccak": filters.keccak,

@@ -53,14 +53,15 @@ def _options(stored: Evidence, given: Options) -> Options:
         compilers = (row.config["cc"],)  # whole, even with a comma in it
     elif "cc" in row.config and not given.filters.compilers:
         note("note: another's compiler path is never run, so this uses ours; --cc names one")
-    if row.origin != OWN_ORIGIN and not given.impl_dirs:
+    if row.origin != OWN_ORIGIN and not given.folders:
+        option = request.folder_option(stored)
         if not stored.own:
             raise UserError(
                 f"it is another's result for the folder {row.origin}, and a path from elsewhere "
-                "is never built. Name your copy with --impl-dir."
+                f"is never built. Name your copy with {option}."
             )
-        if not asked.impl_dirs[0].is_dir():
-            raise UserError(f"its folder {row.origin} is gone. Name its new place with --impl-dir.")
+        if not asked.folders[0].is_dir():
+            raise UserError(f"its folder {row.origin} is gone. Name its new place with {option}.")
     if given.board and not row.board:
         raise UserError(f"its source is {row.source}, so no board can repeat it: leave out --board")
     if row.board and not given.board:
@@ -70,7 +71,8 @@ def _options(stored: Evidence, given: Options) -> Options:
         asked,
         board=given.board,
         filters=replace(asked.filters, compilers=given.filters.compilers or compilers),
-        impl_dirs=given.impl_dirs or asked.impl_dirs,
+        impl_dirs=(given if given.folders else asked).impl_dirs,
+        peripherals=(given if given.folders else asked).peripherals,
         workers=given.workers,
         timeout=given.timeout or asked.timeout,
         yes=given.yes,

@@ -11,7 +11,7 @@ from pqrvbench.store import query
 
 def run(options: Options) -> int:
     if not (options.filters.targets or options.board) or not (
-        options.filters.schemes or options.impl_dirs
+        options.filters.schemes or options.folders
     ):
         raise UserError(
             "say what to measure, for example: --target k230 --scheme mlkem768. "

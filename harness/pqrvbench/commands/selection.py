@@ -12,7 +12,8 @@ from pqrvbench.boards.visit import Visit
 from pqrvbench.build.toolchain import find_compiler
 from pqrvbench.catalog import backends
 from pqrvbench.catalog.folders import Folder, find_folders
-from pqrvbench.catalog.program import Implementation
+from pqrvbench.catalog.overlays import find_peripherals
+from pqrvbench.catalog.program import OWN_ORIGIN, Implementation
 from pqrvbench.catalog.targets import Target, load_targets
 from pqrvbench.catalog.variants import load_variants
 from pqrvbench.checks.cases import Inputs
@@ -31,7 +32,7 @@ _BOARD_PATIENCE = 10  # a microcontroller is far slower than its emulator
 
 
 def implementations(options: Options) -> list[Implementation]:
-    variants = load_variants()
+    variants = load_variants(find_peripherals(options.peripherals))
     spellings = [*ORACLES, *(variant.scheme for variant in variants)]
     schemes = options.filters.schemes or ()
     single = len(schemes) == 1 and re.fullmatch(r"(?!all$)[\w-]+", schemes[0], re.IGNORECASE)
@@ -98,8 +99,8 @@ def placed(
 def select_jobs(options: Options) -> list[plan.Job]:
     known = implementations(options)
     folders = [item for item in known if isinstance(item, Folder)]
-    if folders and options.filters.schemes is None:
-        theirs = {folder.scheme for folder in folders}
+    theirs = {item.scheme for item in known if item.origin != OWN_ORIGIN}
+    if theirs and options.filters.schemes is None:
         known = [item for item in known if item.scheme in theirs]
     targets = _targets(options)
     for target in targets.values():
@@ -112,8 +113,8 @@ def select_jobs(options: Options) -> list[plan.Job]:
         in_full = names.select("target", filters.targets, load_targets()).in_full
         filters = replace(filters, targets=["all", *in_full])
     jobs = [
-        replace(job, iterations=options.iterations, rtl=options.on_rtl)
-        for job in plan.plan(filters, targets, known)
+        replace(job, iterations=options.iterations)
+        for job in _on_simulators(plan.plan(filters, targets, known), options)
     ]
 
     planned = {job.implementation.scheme for job in jobs}
@@ -123,9 +124,38 @@ def select_jobs(options: Options) -> list[plan.Job]:
         note(f"note: skipped folders for other architectures: {listing}")
     if folders and not any(folder.scheme in planned for folder in folders):
         note("note: --impl-dir holds none of the selected schemes")
+    if options.peripherals and not any(job.overlay or job.peripheral for job in jobs):
+        note("note: no variant of --peripheral applies to the selection; `list impls` shows them")
 
     ensure_tools(jobs, options)
     return jobs
+
+
+def _on_simulators(jobs: list[plan.Job], options: Options) -> list[plan.Job]:
+    """RTL is slow, and needs more tools, so a variant with a peripheral runs only if asked for."""
+    if options.on_rtl:
+        return [replace(job, rtl=True) for job in jobs]
+    known = [job.implementation.name for job in jobs]
+    patterns = [text for text in options.filters.impls or () if not names.is_all(text)]
+    named = {name for text in patterns for name in names.matching(text, known)}
+    free = not (options.sim or options.board)
+    kept, left_out = [], []
+    for job in jobs:
+        if not job.peripheral or job.implementation.name in named or job.overlay:
+            kept.append(replace(job, rtl=job.rtl and free))
+        else:
+            left_out.append(job.implementation.name)
+    if left_out:
+        how = "add --sim rtl, or name with --impl" if free else "run with --sim rtl"
+        said = (
+            f"left out what needs the RTL simulator ({how}): {', '.join(dict.fromkeys(left_out))}"
+        )
+        if not kept:
+            raise UserError(f"the selection {said}")
+        note(f"note: {said}")
+    elif len({job.rtl for job in kept}) > 1:
+        note("note: only variants with a peripheral run on RTL; with --sim rtl all do, and compare")
+    return kept
 
 
 def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
@@ -134,6 +164,10 @@ def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
     packages.ensure([*needs, *(tools.RTL if any(job.rtl for job in jobs) else ())], options.yes)
     for cc in compilers:
         find_compiler(cc)
+
+
+def settings_of(job: plan.Job, options: Options) -> Settings:
+    return settings(replace(options, iterations=job.iterations, sim="rtl" if job.rtl else "model"))
 
 
 def settings(options: Options) -> Settings:

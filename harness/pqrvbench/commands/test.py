@@ -74,7 +74,7 @@ def test(options: Options) -> int:
                 unused[f"{vector.scheme} was not selected"] += 1
 
     with selection.placed(jobs, options) as (placed, visit), Progress(len(jobs)) as progress:
-        task = _Check(selection.settings(options), vectors, progress)
+        task = _Check(options, vectors, progress)
         run_batch(placed, task, options.workers, progress.building, options.on_rtl, visit=visit)
     verdicts = [task.verdicts[id(job)] for job in placed]
     FORMATS[options.format](_document(verdicts, unused, bool(options.vlens)))
@@ -90,7 +90,7 @@ def _at_vlens(job: Job, options: Options) -> list[Job]:
 def _possible_schemes(job: Job) -> list[str]:
     """A third-party folder named after round 3 may turn out to follow the standard."""
     named = job.implementation.scheme
-    if job.implementation.origin == OWN_ORIGIN or named not in ORACLES or is_a_claim(named):
+    if not job.third_party or named not in ORACLES or is_a_claim(named):
         return [named]
     return [
         name for name, o in ORACLES.items() if o.sizes.public_key == ORACLES[named].sizes.public_key
@@ -99,16 +99,16 @@ def _possible_schemes(job: Job) -> list[str]:
 
 class _Check:
     def __init__(
-        self, settings: Settings, vectors: list[acvp.Vector] | None, progress: Progress
+        self, options: Options, vectors: list[acvp.Vector] | None, progress: Progress
     ) -> None:
-        self._settings = settings
+        self._options = options
         self._vectors = vectors
         self._progress = progress
         self.verdicts: dict[int, Verdict] = {}
 
     def anticipate(self, job: Job, machine: Machine) -> None:
         if self._vectors is None:
-            trial.anticipate(job, self._settings.inputs)
+            trial.anticipate(job, selection.settings_of(job, self._options).inputs)
 
     def settled(self, built: Built) -> bool:
         return False
@@ -117,9 +117,10 @@ class _Check:
         def failed(attempt: Trial, failure: Failure) -> Verdict:
             return self._verdict(attempt, measure.Tally(), Leakage(), [failure])
 
-        return trial.conduct(built, self._settings, partial(self._check, built), failed)
+        settings = selection.settings_of(built.job, self._options)
+        return trial.conduct(built, settings, partial(self._check, built, settings), failed)
 
-    def _check(self, built: Built, attempt: Trial) -> Verdict:
+    def _check(self, built: Built, settings: Settings, attempt: Trial) -> Verdict:
         mine: list[Case | Skipped] = []
         leakage = Leakage()
         with attempt.session(timed=False) as session:
@@ -134,7 +135,7 @@ class _Check:
             tally = measure.check(session, workload, attempt.own)
         tally.skipped.update(case.reason for case in mine if isinstance(case, Skipped))
         if self._vectors is None and not tally.failures:
-            leakage = check_constant_time(built, attempt.setup.scheme, workload, self._settings)
+            leakage = check_constant_time(built, attempt.setup.scheme, workload, settings)
             tally.passed += leakage.passed
             tally.failures += leakage.failures
         problems = tally.failures + (tally.misfits if tally.passed else tally.too_large)
@@ -212,7 +213,10 @@ def _document(verdicts: list[Verdict], unused: Counter[str], show_vlen: bool) ->
         f"{passed + failed:,} cases ran: {passed:,} passed and {failed:,} failed.",
     ]
     checks = "; ".join(dict.fromkeys(v.check for v in verdicts if v.check))
-    where = " on RTL" if any(v.source == "rtl" for v in verdicts) else ""
+    on_rtl = [v for v in verdicts if v.source == "rtl"]
+    where = " on RTL" if len(on_rtl) == len(verdicts) else ""
+    if on_rtl and not where:
+        notes.insert(0, f"On RTL: {', '.join(dict.fromkeys(map(name, on_rtl)))}.")
     where += f" on {verdicts[0].board}" if verdicts[0].board else ""
     where += "" if several else f" with {build(verdicts[0])}"
     title = f"Checked{where}: {checks or 'nothing'}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pqrvbench.batch import Built
 from pqrvbench.build.images import Image
-from pqrvbench.catalog.program import OWN_ORIGIN, Kind
+from pqrvbench.catalog.program import Kind
 from pqrvbench.checks.oracles import ORACLES, Kyber
 from pqrvbench.checks.workloads import Workload
 from pqrvbench.errors import UserError
@@ -24,6 +24,7 @@ _NO_ORACLE = "schemes with no oracle, as it is not known which parts of their ke
 _NO_OBSERVER = (
     "a board, where secrets cannot be followed: leave out --board to check the same image"
 )
+_NO_PERIPHERAL = "variants that use a peripheral, which the emulator that follows secrets lacks"
 _NO_SECRETS = "the probes of single instructions, which hold no secret"
 
 
@@ -35,9 +36,11 @@ def check_constant_time(
     assert isinstance(image, Image)
     if built.visit:
         return Leakage(left_out=_NO_OBSERVER)
+    if job.peripheral:
+        return Leakage(left_out=_NO_PERIPHERAL)
     if job.implementation.kind is Kind.INSTRUCTIONS:
         return Leakage(left_out=_NO_SECRETS)
-    own = job.implementation.origin == OWN_ORIGIN
+    own = not job.third_party
     steps = public_steps(image.file)
     marked = own or bool(steps)
     if job.implementation.kind.is_kernel:

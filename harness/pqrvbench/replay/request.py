@@ -23,6 +23,11 @@ def obstacle(result: Evidence) -> str | None:
     return None
 
 
+def folder_option(result: Evidence) -> str:
+    """The option that takes its origin, if that is not ours."""
+    return "--peripheral" if result.request.get("overlay") == "peripheral" else "--impl-dir"
+
+
 def command_line(result: Evidence, program: str = "./bench.py") -> str:
     """Quoted for a POSIX shell."""
     return shlex.join([program, *arguments(result)])
@@ -42,7 +47,7 @@ def arguments(result: Evidence) -> list[str]:
         "--target": row.target,
         "--scheme": result.scheme,
         "--impl": _pattern(row.impl),
-        "--impl-dir": None if row.origin == OWN_ORIGIN else folder,
+        folder_option(result): None if row.origin == OWN_ORIGIN else folder,
         "--isa": row.isa,
         "--cc": row.config.get("cc", family) if result.own else family,
         "--opt": row.opt,

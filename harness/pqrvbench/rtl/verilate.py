@@ -11,16 +11,19 @@ from pqrvbench.rtl import spinal, workshop
 from pqrvbench.rtl.design import Design
 
 # What the design leaves undefined is 0, so that every run is the same.
-_FLAGS = (
-    *("--cc", "--exe", "--build", "-O3", "--x-assign", "0", "--x-initial", "0", "--noassert"),
-    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing", "-MAKEFLAGS", "OPT_FAST=-O2"),
+FLAGS = (
+    *("--cc", "--exe", "-O3", "--x-assign", "0", "--x-initial", "0", "--noassert"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing"),
 )
+# A peripheral's library finds Verilator's run-time among the program's symbols.
+_FLAGS = (*FLAGS, "--build", "-MAKEFLAGS", "OPT_FAST=-O2", "-LDFLAGS", "-rdynamic -ldl")
+WRAPPER = (paths.RTL / "peripheral" / "wrapper.cpp", paths.RTL / "pins.h")
 _FRAMES = ("frame.c", "frame.h", "hal.h", "payloads.h")
 
 
 def digest(design: Design) -> str:
-    """Of everything in the project that the program is built from."""
-    files = [(file.name, digests.of_file(file)) for file in _sources(design)]
+    """Of everything in the project that the program is built from, or wraps a peripheral in."""
+    files = [(file.name, digests.of_file(file)) for file in (*_sources(design), *WRAPPER)]
     return digests.of_values(design.verilog_digest, files, _FLAGS)
 
 

@@ -19,6 +19,12 @@ _STEP_SECONDS = 3600
 _LINES_SHOWN = 15
 
 
+class StepFailed(UserError):
+    def __init__(self, message: str, said: str) -> None:
+        super().__init__(message)
+        self.said = said
+
+
 def cached(name: str, make: Callable[[Path], Path]) -> Path:
     """The cache's file of this name. If need be, `make` builds it in an empty folder first."""
     file = paths.cache_dir("rtl") / name
@@ -41,13 +47,13 @@ def cached(name: str, make: Callable[[Path], Path]) -> Path:
     return file
 
 
-def run_step(doing: str, command: Sequence[str | Path]) -> None:
+def run_step(doing: str, command: Sequence[str | Path], cwd: Path | None = None) -> None:
     """Run a command, with signs of life. `doing` reads like "compiling the SoC"."""
     note(f"rtl: {doing}")
     began = time.monotonic()
     heartbeat = began + _HEARTBEAT_SECONDS
     said = b""
-    with processes.child(command) as process:
+    with processes.child(command, cwd=cwd) as process:
         assert process.stdin and process.stdout
         process.stdin.close()
         while True:
@@ -63,8 +69,9 @@ def run_step(doing: str, command: Sequence[str | Path]) -> None:
         status = process.wait()
     processes.check_stopping()
     if status:
-        ending = "\n".join(said.decode(errors="replace").splitlines()[-_LINES_SHOWN:])
-        raise UserError(f"{Path(command[0]).name} failed while {doing}:\n{ending}")
+        text = said.decode(errors="replace")
+        ending = "\n".join(text.splitlines()[-_LINES_SHOWN:])
+        raise StepFailed(f"{Path(command[0]).name} failed while {doing}:\n{ending}", text)
 
 
 @contextlib.contextmanager

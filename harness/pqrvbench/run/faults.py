@@ -69,6 +69,20 @@ def explain(
                 "the counters did not run for the whole call: "
                 "stop perf, and whatever else uses them on the board"
             )
+        case Cause.DMA_READ | Cause.DMA_WRITE:
+            did, room = ("wrote", "writable RAM") if cause == Cause.DMA_WRITE else ("read", "RAM")
+            why = "no multiple of 4" if address % 4 else f"outside {room}"
+            detail = (
+                f"the peripheral's DMA {did} {address:#x}, which is {why}, with the CPU {where}"
+            )
+        case Cause.LATE_DMA if not address:  # which says whether there has been a call
+            detail = "the peripheral asked for DMA before any call: does reset clear dma_valid?"
+        case Cause.LATE_WORK | Cause.LATE_DMA:
+            doing = "busy" if cause == Cause.LATE_WORK else "asking for DMA"
+            detail = (
+                f"the peripheral was {doing} after the call had returned {where}, so its work "
+                "would not be counted: wait for it before returning"
+            )
         case _:
             detail = f"interrupted {where}"
     return Failure(Status.CRASHED, detail)

@@ -37,6 +37,11 @@ class Cause(IntEnum):
     BAD_REQUEST = 8
     REFUSED = 9
     COUNTERS_LOST = 10
+    # Only the RTL's monitor reports these.
+    DMA_READ = 11
+    DMA_WRITE = 12
+    LATE_WORK = 13
+    LATE_DMA = 14
 
 
 @dataclass(frozen=True)

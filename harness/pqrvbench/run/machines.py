@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from pqrvbench.build.images import Image
+from pqrvbench.catalog.peripherals import Peripheral
 from pqrvbench.catalog.targets import Target
 from pqrvbench.run.link import Link, Machine, PipeLink
 from pqrvbench.run.qemu_system import QemuSystem
@@ -17,8 +18,8 @@ _SIMULATORS: dict[str, Callable[[Target], Machine]] = {
 }
 
 
-def machine_for(target: Target, rtl: bool = False) -> Machine:
-    return Verilated(target) if rtl else _SIMULATORS[target.simulator](target)
+def machine_for(target: Target, rtl: bool = False, peripheral: Peripheral | None = None) -> Machine:
+    return Verilated(target, peripheral) if rtl else _SIMULATORS[target.simulator](target)
 
 
 @contextlib.contextmanager

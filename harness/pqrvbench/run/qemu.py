@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import shutil
+import struct
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -99,11 +100,11 @@ def plugin_pipe() -> Iterator[tuple[int, int]]:
         os.close(theirs)
 
 
-def take_reading(readings: int) -> Reading:
+def take_reading(readings: int, layout: struct.Struct = plugin.RECORD) -> Reading:
     try:
-        record = os.read(readings, 2 * plugin.RECORD.size)
+        record = os.read(readings, 2 * layout.size)
     except BlockingIOError:
         record = b""
-    if len(record) != plugin.RECORD.size:
+    if len(record) != layout.size:
         raise Failure(Status.CRASHED, "the timing model did not report the call exactly once")
-    return Reading(*plugin.RECORD.unpack(record))
+    return Reading(*layout.unpack(record))

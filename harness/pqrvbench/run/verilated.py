@@ -1,30 +1,42 @@
 """Runs images on a target's RTL, under Verilator."""
 
 import contextlib
+import struct
+import subprocess
+import tempfile
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pqrvbench import digests
 from pqrvbench.build import isa_check
 from pqrvbench.build.images import Image
+from pqrvbench.catalog.peripherals import Peripheral
 from pqrvbench.catalog.targets import BareMemory, Isa, Target
 from pqrvbench.errors import UserError
 from pqrvbench.rtl import verilate
 from pqrvbench.rtl.design import load_design
-from pqrvbench.run.link import Link, Provenance
-from pqrvbench.run.qemu import plugin_pipe
-from pqrvbench.run.qemu_user import ReportingLink
+from pqrvbench.rtl.peripheral import copy_rtl, library
+from pqrvbench.run.calls import Reading
+from pqrvbench.run.link import Link, PipeLink, Provenance
+from pqrvbench.run.qemu import plugin_pipe, take_reading
+from pqrvbench.status import Failure
 from pqrvbench.system import processes
+
+_RECORD = struct.Struct("<4Q")  # the monitor's `reading`
 
 
 class Verilated:
-    def __init__(self, target: Target) -> None:
+    """A peripheral cannot change the CPU's timing, so it is no part of the provenance."""
+
+    def __init__(self, target: Target, peripheral: Peripheral | None = None) -> None:
         assert target.rtl
         self._target = target
+        self._peripheral = peripheral
         self._design = load_design(target.rtl)
         self._banner = processes.first_line(["verilator", "--version"])
-        self._program: Path | UserError | None = None
+        self._program: tuple[Path, Path | None] | UserError | Failure | None = None
         self._lock = threading.Lock()
         self.provenance = Provenance(
             source="rtl",
@@ -40,21 +52,32 @@ class Verilated:
 
     @contextlib.contextmanager
     def start(self, image: Image, isa: Isa, timed: bool) -> Iterator[Link]:
-        program = self._built()
-        with plugin_pipe() as (readings, report):
-            command = [str(program), str(image.file), str(report), *self._rules(image, isa)]
-            with processes.child(command, env={}, pass_fds=[report]) as process:
-                yield ReportingLink(process, readings)
+        program, attached = self._built()
+        with plugin_pipe() as (readings, report), self._folder() as folder:
+            command = [program, image.file, attached or "", str(report), *self._rules(image, isa)]
+            with processes.child(command, env={}, pass_fds=[report], cwd=folder) as process:
+                yield _MonitoredLink(process, readings, attached is not None)
 
-    def _built(self) -> Path:
-        """A build that failed is not tried again for every job."""
+    @contextlib.contextmanager
+    def _folder(self) -> Iterator[Path | None]:
+        """Where $readmemh finds a peripheral's files."""
+        if self._peripheral is None:
+            yield None
+            return
+        with tempfile.TemporaryDirectory(prefix="pqrvbench-") as folder:
+            copy_rtl(self._peripheral, Path(folder, "rtl"))
+            yield Path(folder, "rtl")
+
+    def _built(self) -> tuple[Path, Path | None]:
+        """The simulator and the peripheral. A failed build is not tried again for every job."""
         with self._lock:
             if self._program is None:
                 try:
-                    self._program = verilate.simulator(self._design, self._banner)
-                except UserError as error:
+                    attached = self._peripheral and library(self._peripheral, self._banner)
+                    self._program = verilate.simulator(self._design, self._banner), attached
+                except (UserError, Failure) as error:
                     self._program = error
-            if isinstance(self._program, UserError):
+            if isinstance(self._program, Exception):
                 raise self._program
             return self._program
 
@@ -71,3 +94,13 @@ class Verilated:
             *isa_check.encodings(isa),
         ]
         return [f"{first:x}:{second:x}" for first, second in pairs]
+
+
+class _MonitoredLink(PipeLink):
+    def __init__(self, process: "subprocess.Popen[bytes]", readings: int, attached: bool) -> None:
+        super().__init__(process)
+        self._readings, self._attached = readings, attached
+
+    def reading(self) -> Reading:
+        reading = take_reading(self._readings, _RECORD)
+        return reading if self._attached else replace(reading, device_cycles=None)

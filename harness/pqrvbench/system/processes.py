@@ -31,6 +31,7 @@ def child(
     env: Mapping[str, str] | None = None,
     pass_fds: Sequence[int] = (),
     terminal: int | None = None,
+    cwd: Path | None = None,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Run a command with piped input and output. It and its own children die with the block.
 
@@ -48,6 +49,7 @@ def child(
                 stderr=subprocess.STDOUT if terminal is None else subprocess.PIPE,
                 bufsize=0,
                 env=env,
+                cwd=cwd,
                 pass_fds=pass_fds,
                 start_new_session=True,
             )

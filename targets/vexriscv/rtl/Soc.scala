@@ -1,5 +1,6 @@
-// The system around the core. The RAMs' cells and the UART's registers are outside it, in the
-// simulation (soc.cpp), which can then load an image at once and move whole bytes.
+// The system around the core. The RAMs' cells, the UART's registers and the peripheral are outside
+// it, in the simulation (soc.cpp), which can then load an image at once, move whole bytes, and
+// take any peripheral with no new Verilog.
 package pqrvbench
 
 import spinal.core._
@@ -37,7 +38,7 @@ class RamPort(pins: RamPins) extends Area {
 class Soc extends Component {
   val apbConfig = Apb3Config(addressWidth = 20, dataWidth = 32, useSlaveError = false)
   val io = new Bundle {
-    val ramA, ramB = master(RamPins())
+    val ramA, ramB, socket = master(RamPins())
     val apb = master(Apb3(apbConfig))
     val retired = master(Flow(Retired()))
   }
@@ -58,20 +59,22 @@ class Soc extends Component {
 
   val blockA = new RamPort(io.ramA)
   val blockB = new RamPort(io.ramB)
+  val peripheral = new RamPort(io.socket)
   val bridge = PipelinedMemoryBusToApbBridge(apbConfig, true, PipelinedMemoryBusConfig(32, 32))
   io.apb <> bridge.io.apb
 
-  // A device is one more slave here, and its DMA port one more master. Earlier masters go first.
+  // Earlier masters go first. DMA is no master: it gets the cycles in which a RAM's pins are idle.
   val interconnect = PipelinedMemoryBusInterconnect()
   interconnect.perfConfig()
   interconnect.addSlaves(
     blockA.bus -> SizeMapping(0x80000000L, 256 KiB),
     blockB.bus -> SizeMapping(0x80040000L, 128 KiB),
+    peripheral.bus -> SizeMapping(0xe0000000L, 64 KiB),
     bridge.io.pipelinedMemoryBus -> SizeMapping(0xf0000000L, 1 MiB)
   )
   val rams = List(blockA.bus, blockB.bus)
   interconnect.addMasters(
-    dataBus -> (rams :+ bridge.io.pipelinedMemoryBus),
+    dataBus -> (rams :+ peripheral.bus :+ bridge.io.pipelinedMemoryBus),
     fetchBus -> rams
   )
 }

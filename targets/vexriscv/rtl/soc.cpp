@@ -1,12 +1,17 @@
-// What lies outside Soc.scala's pins: the clock, the RAMs' cells and the UART's registers.
+// What lies outside Soc.scala's pins: the clock, the RAMs' cells, the UART's registers and the
+// peripheral.
 #include "VSoc.h"
 #include "monitor.h"
+#include "socket.h"
+
+#include <optional>
 
 namespace {
 
 constexpr Range RAM = {0x80000000, 0x80060000};
 constexpr uint32_t BLOCK_A_BYTES = 256 << 10, BLOCK_B_BYTES = 128 << 10;
 constexpr Range UART = {0xf0010000, 0xf0010008};
+constexpr Range SOCKET = {0xe0000000, 0xe0010000};
 constexpr uint32_t APB_BASE = 0xf0000000;
 constexpr uint32_t RECEIVED = 1 << 16, ALL_SLOTS_FREE = 16 << 16;
 constexpr int RESET_CYCLES = 8;
@@ -23,6 +28,23 @@ uint32_t access(uint32_t *block, uint32_t bytes, uint32_t address, unsigned mask
     return old;
 }
 
+// Each block has one port, and DMA gets it only when the CPU does not want it.
+class SpareCycles : public DmaPort {
+  public:
+    explicit SpareCycles(const VSoc &soc) : soc(soc) {}
+
+    bool idle(uint32_t address) const override {
+        return !(address - RAM.start < BLOCK_A_BYTES ? soc.ramA_enable : soc.ramB_enable);
+    }
+
+    uint32_t transfer(const Access &dma) override {
+        return access(cells, sizeof cells, dma.address - RAM.start, dma.write_mask, dma.data);
+    }
+
+  private:
+    const VSoc &soc;
+};
+
 // Whole bytes move at once: at 115200 baud a key would take longer to send than to make.
 void serve_uart(VSoc &soc) {
     bool data_register = APB_BASE + soc.apb_PADDR == UART.start;
@@ -36,7 +58,7 @@ void serve_uart(VSoc &soc) {
 } // namespace
 
 int main(int argc, char **argv) {
-    Monitor monitor(argc, argv, RAM, UART);
+    Monitor monitor(argc, argv, RAM, UART, SOCKET);
     monitor.load_image(reinterpret_cast<uint8_t *>(cells));
     VSoc soc;
     soc.apb_PREADY = 1;
@@ -46,6 +68,11 @@ int main(int argc, char **argv) {
         soc.eval();
     }
     soc.reset = 0;
+    SpareCycles spare(soc);
+    std::optional<Socket> socket;
+    if (monitor.peripheral()) {
+        socket.emplace(monitor, spare);
+    }
     for (uint32_t read_a = 0, read_b = 0;; monitor.tick()) {
         soc.ramA_readData = read_a;
         soc.ramB_readData = read_b;
@@ -63,6 +90,10 @@ int main(int argc, char **argv) {
         if (soc.ramB_enable) {
             read_b = access(cells + BLOCK_A_BYTES / 4, BLOCK_B_BYTES, soc.ramB_address,
                             soc.ramB_writeMask, soc.ramB_writeData);
+        }
+        if (socket) {
+            soc.socket_readData = socket->cycle({soc.socket_enable != 0, soc.socket_address,
+                                                 soc.socket_writeMask, soc.socket_writeData});
         }
         if (soc.apb_PSEL && !soc.apb_PENABLE) {
             serve_uart(soc); // in the set-up phase, so that the data is there for the access phase
