@@ -73,11 +73,11 @@ class Verilated:
         with self._lock:
             if self._program is None:
                 try:
-                    attached = self._peripheral and library(self._peripheral, self._banner)
+                    attached = library(self._peripheral, self._banner) if self._peripheral else None
                     self._program = verilate.simulator(self._design, self._banner), attached
                 except (UserError, Failure) as error:
                     self._program = error
-            if isinstance(self._program, Exception):
+            if isinstance(self._program, UserError | Failure):
                 raise self._program
             return self._program
 
