@@ -16,9 +16,14 @@ def figures(paper: str) -> dict[str, Any]:
 
 
 def measure(*arguments: str) -> list[dict[str, Any]]:
-    """Rows from the K230's model, leaving the user's database alone."""
+    """Rows from the K230's model."""
+    return rows_of("--target", "k230", *arguments)
+
+
+def rows_of(*arguments: str) -> list[dict[str, Any]]:
+    """What this command prints, leaving the user's database alone."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(SCRIPTS.parent / "bench.py"), "--target", "k230", *arguments]
+        command = [str(SCRIPTS.parent / "bench.py"), *arguments]
         command += ["--format", "json", "--db", f"{folder}/results.db"]
         done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode:

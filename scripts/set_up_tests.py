@@ -24,6 +24,7 @@ NEEDS = (
     bootstrap.VENV,
     *tools.needs(load_targets().values(), ["gcc", "clang"]),
     *tools.RTL,
+    tools.YOSYS,
     tools.program("clang-format-19", "clang-format-19", "checks the format of C code"),
     tools.program("cargo", "cargo", "fetches PQClean, which a crate carries, as test input"),
     tools.program("pdflatex", "texlive-latex-base", "compiles the LaTeX tables"),

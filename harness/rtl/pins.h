@@ -4,6 +4,7 @@
 #define PQRV_PINS_H
 
 #include <cstdint>
+#include <string_view>
 
 struct Pins {
     // To the peripheral.
@@ -16,5 +17,8 @@ struct Pins {
 
 // Applies the inputs, and updates the outputs.
 extern "C" void pqrv_settle(Pins &pins);
+
+// The bytes of every register and memory.
+extern "C" std::string_view pqrv_state();
 
 #endif

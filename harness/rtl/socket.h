@@ -5,6 +5,8 @@
 #include "monitor.h"
 #include "pins.h"
 
+#include <string>
+
 // One cycle's command to a synchronous RAM, or to a peripheral, which is timed as one.
 struct Access {
     bool enable;
@@ -31,12 +33,17 @@ class Socket {
     uint32_t cycle(const Access &access);
 
   private:
+    uint32_t simulate(const Access &access);
     void edge();
 
     Monitor &monitor;
     DmaPort &ram;
     decltype(&pqrv_settle) settle;
+    decltype(&pqrv_state) state;
     Pins pins = {};
+    uint64_t quiet_cycles = 0;
+    bool at_rest = false;
+    std::string earlier_state;
 };
 
 #endif

@@ -4,7 +4,6 @@
 #include "payloads.h"
 
 #define MAGIC 0x5a5150a5u
-#define CRC_POLYNOMIAL 0xedb88320u
 
 struct __attribute__((packed)) prefix {
     uint32_t magic;
@@ -12,14 +11,15 @@ struct __attribute__((packed)) prefix {
     uint32_t length;
 };
 
-uint32_t frame_crc(uint32_t crc, const void *data, size_t length) {
+/* Weak, so that a target with fast constants can bring a table. */
+__attribute__((weak)) uint32_t frame_crc(uint32_t crc, const void *data, size_t length) {
     const uint8_t *bytes = data;
     crc = ~crc;
     for (size_t i = 0; i < length; i++) {
         crc ^= bytes[i];
 #pragma GCC unroll 8
         for (int bit = 0; bit < 8; bit++) {
-            crc = (crc >> 1) ^ (CRC_POLYNOMIAL & -(crc & 1));
+            crc = (crc >> 1) ^ (FRAME_CRC_POLYNOMIAL & -(crc & 1));
         }
     }
     return ~crc;

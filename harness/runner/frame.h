@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define FRAME_CRC_POLYNOMIAL 0xedb88320u
+
 enum frame_type { FRAME_HELLO = 1, FRAME_CALL, FRAME_REPLY, FRAME_FAULT };
 
 /* A payload is a fixed-size head and a body, kept apart so that neither needs copying. */

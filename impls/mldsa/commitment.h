@@ -2,6 +2,8 @@
 #ifndef MLDSA_COMMITMENT_H
 #define MLDSA_COMMITMENT_H
 
+#include <string.h>
+
 #include "codec.h"
 #include "sponge.h"
 
@@ -25,6 +27,14 @@ static inline void mldsa_commitment_finish(mldsa_commitment *state,
                                            uint8_t hash[MLDSA_COMMITMENT_BYTES]) {
     sponge_finish(&state->sponge, SPONGE_SHAKE_SUFFIX);
     sponge_squeeze(&state->sponge, hash, MLDSA_COMMITMENT_BYTES);
+}
+
+/* Finishes into `hash`, and compares that with the start of a signature. Both are public. */
+static inline bool mldsa_commitment_equals(mldsa_commitment *state,
+                                           uint8_t hash[MLDSA_COMMITMENT_BYTES],
+                                           const uint8_t *signature) {
+    mldsa_commitment_finish(state, hash);
+    return memcmp(hash, signature, MLDSA_COMMITMENT_BYTES) == 0;
 }
 
 #endif

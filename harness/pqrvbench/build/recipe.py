@@ -21,6 +21,7 @@ _LINK_ENTRIES = (
     "encode",
     "decode",
     "cache_fill",
+    "place_operand",
     "encaps_checked",
     "decaps_checked",
     "sign_context",

@@ -10,6 +10,7 @@ from pqrvbench.checks.oracles import ORACLES, Kyber
 from pqrvbench.checks.workloads import Workload
 from pqrvbench.errors import UserError
 from pqrvbench.leakage import probes
+from pqrvbench.leakage.equal_cycles import compare_cycles
 from pqrvbench.leakage.marks import public_steps
 from pqrvbench.leakage.probes import Probe
 from pqrvbench.leakage.results import Leak, Leakage
@@ -24,7 +25,6 @@ _NO_ORACLE = "schemes with no oracle, as it is not known which parts of their ke
 _NO_OBSERVER = (
     "a board, where secrets cannot be followed: leave out --board to check the same image"
 )
-_NO_PERIPHERAL = "variants that use a peripheral, which the emulator that follows secrets lacks"
 _NO_SECRETS = "the probes of single instructions, which hold no secret"
 
 
@@ -36,8 +36,6 @@ def check_constant_time(
     assert isinstance(image, Image)
     if built.visit:
         return Leakage(left_out=_NO_OBSERVER)
-    if job.peripheral:
-        return Leakage(left_out=_NO_PERIPHERAL)
     if job.implementation.kind is Kind.INSTRUCTIONS:
         return Leakage(left_out=_NO_SECRETS)
     own = not job.third_party
@@ -54,6 +52,8 @@ def check_constant_time(
     else:
         return Leakage(left_out=_NO_MARKS)
 
+    if job.peripheral:
+        return compare_cycles(built, chosen, settings.timeout)
     with observing(job.target, Observer.LEAKAGE) as machine:
         try:
             machine.qemu.prepare()

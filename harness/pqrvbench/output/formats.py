@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 import sys
@@ -14,6 +15,7 @@ from pqrvbench.output import latex
 from pqrvbench.output.sheet import Document, Sheet
 
 WIDTH = 100
+_WIDEST = 120
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]|:(?=//)|(?<=www)\.")
 # GitHub finds mentions, references and emoji after it has removed backslashes.
@@ -52,10 +54,24 @@ def _table(document: Document, styled: bool = False) -> str:
                     table.add_row(*(Text(printable(cell)) for cell in row))
                 table.add_section()
             title = Text(("\n" if index else "") + printable(sheet.title), style="bold")
-            console.print(title, *(("", table) if sheet.columns else ()), sep="\n")
+            console.print(title)
+            if sheet.columns:
+                console.width = _room_for(sheet)
+                console.print("", table, sep="\n")
+                console.width = WIDTH
             if sheet.notes:
                 console.print("", *(Text(printable(note)) for note in sheet.notes), sep="\n")
     return re.sub(r" +$", "", capture.get(), flags=re.MULTILINE)
+
+
+def _room_for(sheet: Sheet) -> int:
+    """A table may be a little wider than the text, rather than break a name."""
+    rows = [[column.heading for column in sheet.columns], *itertools.chain(*sheet.groups)]
+    needed = sum(
+        2 + max(len(word) for cell in cells for word in ([cell] if c.numeric else cell.split(" ")))
+        for c, cells in zip(sheet.columns, itertools.zip_longest(*rows, fillvalue=""), strict=False)
+    )
+    return needed - 2 if WIDTH < needed - 2 <= _WIDEST else WIDTH
 
 
 def _json(document: Document) -> str:

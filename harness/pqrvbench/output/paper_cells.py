@@ -25,7 +25,8 @@ def records(filled: FilledTable) -> Iterator[dict[str, Any]]:
         for item in filter(shown, line.cells):
             cell = item.cell
             modelled = any(row.source == "model" for row in item.rows)
-            caveats = (INDEPENDENT, *table.notes, *(table.model_notes if modelled else ()))
+            caveats: tuple[str, ...] = (INDEPENDENT, *table.caveats, *table.notes)
+            caveats += table.model_notes if modelled else ()
             record = _result(line.line, item) | {
                 "table": table.name,
                 "section": line.line.section,

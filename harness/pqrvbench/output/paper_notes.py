@@ -19,7 +19,7 @@ def essentials(filled: FilledTable) -> list[str]:
     """These go under every part of a table, since a part may be copied alone."""
     if not filled.rows:
         return ["Every figure is quoted. None was measured here."]
-    notes = [INDEPENDENT]
+    notes = [INDEPENDENT, *filled.table.caveats]
     if filled.table.departures:
         notes.append(f"Departs from the paper's set-up: {', '.join(filled.table.departures)}.")
     errors = _distinct((row.target, row.model_error) for row in filled.rows if row.model_error)

@@ -34,7 +34,7 @@ def select_tables(patterns: Sequence[str], folder: Path = paths.PAPERS) -> list[
 def read_table(file: Path) -> PaperTable:
     about = tomlfile.read(file.with_name(_ABOUT)).only("cite", "citation")
     top = tomlfile.read(file)
-    top.only(*_TEXTS, "unit", "notes", "model_notes", "stub", "ours", "columns", "rows")
+    top.only(*_TEXTS, "unit", "notes", "model_notes", "caveats", "stub", "ours", "columns", "rows")
     columns = [c.only("label", "group", "unit", "note", "ours") for c in _items(top, "columns")]
     number, title, platform, statistic = (top.get(key, str) for key in _TEXTS)
     table = PaperTable(
@@ -49,6 +49,7 @@ def read_table(file: Path) -> PaperTable:
         lines=tuple(_line(top, columns, row) for row in _items(top, "rows")),
         notes=top.strings("notes"),
         model_notes=top.strings("model_notes"),
+        caveats=top.strings("caveats"),
     )
     # A cell is known by the names of its row and column.
     for key, items in (("columns", table.columns), ("rows", table.lines)):

@@ -10,6 +10,7 @@ METRICS = {
     "cycles": "cycles",
     "cycles_min": "cycles",
     "cycles_max": "cycles",
+    "device_cycles": "cycles",
     "instructions": "instructions",
     "cpi": "CPI",
     "hash_percent": "% of cycles",
@@ -137,6 +138,7 @@ class PaperTable:
     lines: tuple[Line, ...]
     notes: tuple[str, ...]
     model_notes: tuple[str, ...]  # those that hold only for modelled figures
+    caveats: tuple[str, ...] = ()  # how our side differs, for wherever ours is shown
     departures: tuple[str, ...] = ()  # the flags that changed its recipes
 
     @property

@@ -50,6 +50,7 @@ RTL = (
     program("java", "default-jre-headless", "runs SpinalHDL, which generates the RTL"),
     program("mvn", "maven", "fetches SpinalHDL and Scala"),
 )
+YOSYS = program("yosys", "yosys", "estimates the area of a peripheral")
 
 
 def needs(targets: Iterable[Target], compilers: Iterable[str]) -> list[Need]:

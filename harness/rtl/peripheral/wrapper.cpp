@@ -1,12 +1,23 @@
 // Makes a Verilated peripheral a shared library. Verilator's run-time is the simulator's.
 #include "Vperipheral.h"
+#include "Vperipheral__Syms.h"
 #include "pins.h"
 
 #include <cstdio>
 #include <cstdlib>
 
-void pqrv_settle(Pins &pins) {
+static Vperipheral &instance() {
     static Vperipheral &device = *new Vperipheral("peripheral");
+    return device;
+}
+
+std::string_view pqrv_state() {
+    const auto *state = instance().rootp->vlSymsp;
+    return {reinterpret_cast<const char *>(state), sizeof *state};
+}
+
+void pqrv_settle(Pins &pins) {
+    Vperipheral &device = instance();
     device.clk = pins.clk;
     device.reset = pins.reset;
     device.bus_valid = pins.bus_valid;

@@ -7,6 +7,7 @@
 #include "ntt.h"
 #include "rejection.h"
 #include "seeds.h"
+#include "signature.h"
 
 typedef struct {
     /* For all attempts; the polynomials are in the NTT domain. */
@@ -104,14 +105,6 @@ static bool respond(signer *s) {
     return marks <= MLDSA_OMEGA;
 }
 
-static void write_signature(uint8_t *signature, const signer *s) {
-    word_copy(signature, s->commitment_hash, MLDSA_COMMITMENT_BYTES);
-    for (unsigned i = 0; i < MLDSA_L; i++) {
-        mldsa_pack_z(signature + MLDSA_SIGNATURE_Z + i * MLDSA_Z_BYTES, &s->z[i]);
-    }
-    mldsa_pack_hints(signature + MLDSA_SIGNATURE_HINTS, s->hints);
-}
-
 bool mldsa_sign(uint8_t signature[MLDSA_SIGNATURE_BYTES], const uint8_t mu[MLDSA_MU_BYTES],
                 const uint8_t rnd[MLDSA_RND_BYTES], const uint8_t sk[MLDSA_SK_BYTES]) {
     mldsa_poly matrix[MLDSA_K * MLDSA_L];
@@ -126,7 +119,7 @@ bool mldsa_sign(uint8_t signature[MLDSA_SIGNATURE_BYTES], const uint8_t mu[MLDSA
         accepted = respond(&secret);
     }
     if (accepted) {
-        write_signature(signature, &secret);
+        mldsa_write_signature(signature, secret.commitment_hash, secret.z, secret.hints);
     }
     secret_wipe(&secret, sizeof secret);
     return accepted;

@@ -1,7 +1,5 @@
 #include "internal.h"
 
-#include <string.h>
-
 #include "commitment.h"
 #include "expand.h"
 #include "hint.h"
@@ -54,8 +52,7 @@ static bool commitment_matches(verifier *v, const uint8_t *signature, const uint
         mldsa_use_hints(&v->w1, &v->w, signature + MLDSA_SIGNATURE_HINTS, i);
         mldsa_commitment_add_row(&v->commitment, &v->w1);
     }
-    mldsa_commitment_finish(&v->commitment, v->commitment_hash);
-    return memcmp(v->commitment_hash, signature, MLDSA_COMMITMENT_BYTES) == 0;
+    return mldsa_commitment_equals(&v->commitment, v->commitment_hash, signature);
 }
 
 bool mldsa_verify(const uint8_t signature[MLDSA_SIGNATURE_BYTES], const uint8_t mu[MLDSA_MU_BYTES],

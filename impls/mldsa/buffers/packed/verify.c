@@ -2,8 +2,6 @@
  * transformed again for each of those passes. */
 #include "internal.h"
 
-#include <string.h>
-
 #include "commitment.h"
 #include "expand.h"
 #include "frames.h"
@@ -91,8 +89,7 @@ KEPT_APART bool commitment_matches(verifier *v, const uint8_t *signature, const 
             mldsa_commitment_add_row(&v->commitment, &v->w1);
         }
     }
-    mldsa_commitment_finish(&v->commitment, v->commitment_hash);
-    return memcmp(v->commitment_hash, signature, MLDSA_COMMITMENT_BYTES) == 0;
+    return mldsa_commitment_equals(&v->commitment, v->commitment_hash, signature);
 }
 
 bool mldsa_verify(const uint8_t signature[MLDSA_SIGNATURE_BYTES], const uint8_t mu[MLDSA_MU_BYTES],
