@@ -9,7 +9,7 @@ import sys
 from bench_rows import rows_of
 
 # By table and variant: a heading, and for each column the largest ratio that may pass.
-PARTS = {
+PARTS: dict[tuple[str, str], tuple[str, dict[str, float | None]]] = {
     ("dam24-t6", "accel"): ("Accelerator only", {"NTT": 1.0, "polyMul": None}),
     ("dam24-t5", "accel"): ("`accel`", {"NTT SW/HW": 0.5, "polyMul SW/HW": 0.5}),
     ("dam24-t5", "accel-mmio"): ("`accel-mmio`", {"NTT SW/HW": None, "polyMul SW/HW": None}),

@@ -45,6 +45,7 @@ def steps() -> Iterator[tuple[str, list[Job], bool]]:
         yield f"profiles of {scheme}", jobs, True
     yield "every ISA", _jobs(MAIN), False
     yield "kernels", _jobs(kernels), False
+    yield "the accelerator", _jobs(MAIN, impls=["ref", "asm", "accel"], sim="rtl"), False
     yield "the papers' tables", list(plan_tables(select_tables(["all"])).values()), False
     for scheme in MAIN:
         yield f"{scheme} with clang", _jobs([scheme], cc="clang"), False
@@ -53,8 +54,15 @@ def steps() -> Iterator[tuple[str, list[Job], bool]]:
         yield scheme, _jobs([scheme]), False
 
 
-def _jobs(schemes: list[str], cc: str = "gcc", opt: str = "3") -> list[Job]:
-    return selection.select_jobs(Options(Filters(["all"], schemes, compilers=[cc], opts=[opt])))
+def _jobs(
+    schemes: list[str],
+    cc: str = "gcc",
+    opt: str = "3",
+    impls: list[str] | None = None,
+    sim: str | None = None,
+) -> list[Job]:
+    filters = Filters(["all"], schemes, impls, compilers=[cc], opts=[opt])
+    return selection.select_jobs(Options(filters, sim=sim))
 
 
 def sweep(connection: sqlite3.Connection, options: Options) -> None:

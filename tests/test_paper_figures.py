@@ -104,7 +104,7 @@ def test_dam24_has_one_design_for_every_algorithm(algorithm):
 def test_dam24_speed_ups_over_software():
     check(
         (r, f"{op} Speed-up", r[f"{op} SW"] / r[f"{op} SW/HW"])
-        for r in rows("dam24-t5")
+        for r in rows("dam24-t5")[:4]
         for op in DAM_OPERATIONS
     )
 

@@ -25,7 +25,7 @@ def test_the_example_is_measured_beside_software(bench, engine):
     assert 124 < rows["engine"]["cycles"] < 250 and rows["engine"]["origin"] == str(engine)
     model = by(bench.json(*KERNEL), "impl")
     assert rows["asm"]["cycles"] == model["asm"]["cycles"]
-    assert "identical" in bench("replay", rows["engine"]["id"]).stdout
+    assert bench("replay", rows["engine"]["id"]).stdout.startswith("Identical")
 
 
 def test_the_example_serves_a_whole_scheme(bench, engine):

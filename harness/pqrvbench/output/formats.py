@@ -44,7 +44,7 @@ def _table(document: Document, styled: bool = False) -> str:
             for column in sheet.columns:
                 justify: Any = "right" if column.numeric else "left"
                 table.add_column(
-                    Text(printable(column.heading)),
+                    Text("\n".join(map(printable, column.heading.split("\n")))),
                     justify=justify,
                     no_wrap=column.numeric,
                     overflow="fold",
@@ -66,7 +66,8 @@ def _table(document: Document, styled: bool = False) -> str:
 
 def _room_for(sheet: Sheet) -> int:
     """A table may be a little wider than the text, rather than break a name."""
-    rows = [[column.heading for column in sheet.columns], *itertools.chain(*sheet.groups)]
+    headings = [max(column.heading.split("\n"), key=len) for column in sheet.columns]
+    rows = [headings, *itertools.chain(*sheet.groups)]
     needed = sum(
         2 + max(len(word) for cell in cells for word in ([cell] if c.numeric else cell.split(" ")))
         for c, cells in zip(sheet.columns, itertools.zip_longest(*rows, fillvalue=""), strict=False)
