@@ -19,6 +19,6 @@ step .venv/bin/ruff check .
 step .venv/bin/ruff format --check .
 step .venv/bin/mypy
 echo "== clang-format-19" >&2
-find examples harness impls peripherals targets tests \( -name '*.[ch]' -o -name '*.cpp' \) -print0 |
+find examples extensions harness impls peripherals targets tests \( -name '*.[ch]' -o -name '*.cpp' \) -print0 |
     xargs -0 clang-format-19 --dry-run --Werror
 step .venv/bin/pytest -n auto --dist loadfile "${selection[@]}"

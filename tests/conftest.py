@@ -50,7 +50,7 @@ def pqclean_round3():
 def checkout(tmp_path):
     """A copy of the project that a test may change."""
     copy = tmp_path / "a checkout"
-    for part in ("harness", "impls", "papers", "peripherals", "reference", "targets"):
+    for part in ("extensions", "harness", "impls", "papers", "peripherals", "reference", "targets"):
         shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__"))
     for file in ("bench.py", "requirements.txt"):
         shutil.copy(ROOT / file, copy)

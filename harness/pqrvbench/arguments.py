@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from pqrvbench import __version__, names
+from pqrvbench.catalog.extensions import MOST_CYCLES
 from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
 from pqrvbench.output.formats import FORMATS
@@ -37,6 +38,7 @@ examples:
   %(prog)s --target k230 --scheme falcon512 --impl-dir PQClean
   %(prog)s --target vexriscv --scheme kyber-ntt --sim rtl
   %(prog)s --target k230 --scheme mlkem768 --board ssh://root@canmv
+  %(prog)s --target k230 --scheme mlkem768 --isa rv64imbv --extension vkeccak --latency 50
   %(prog)s test --acvp ML-KEM-keyGen-FIPS203/
   %(prog)s profile --scheme mlkem768 --impl asm --isa rv64imb --operation decaps --annotate
   %(prog)s report --scheme mlkem768 --format latex
@@ -94,6 +96,10 @@ def parse(arguments: Sequence[str]) -> tuple[str, Options]:
         raise UserError("--sim chooses a simulator and --board a board; give one of them")
     if "board" in values and "vlens" in values:
         raise UserError("--vlen sets an emulator's VLEN, and a board has its own; give one of them")
+    if values.keys() & {"extensions", "latencies"} and (
+        "board" in values or values.get("sim") == "rtl"
+    ):
+        raise UserError("a what-if needs the timing model: leave out --board and --sim rtl")
     values["default_db"] = "db" not in values
     filters: dict[str, Any] = {
         field.name: values.pop(field.name, None) for field in fields(Filters)
@@ -180,6 +186,22 @@ def _parser(command: str) -> _Parser:
         action="append",
         metavar="DIR",
         help="add a peripheral of your own: its Verilog, its driver and its variants",
+    )
+    add(
+        f"{execute} list replay",
+        "--extension",
+        dest="extensions",
+        type=_text,
+        action="append",
+        metavar="NAME|DIR",
+        help="what if the target had this instruction-set extension, such as vkeccak",
+    )
+    add_list(
+        "run profile",
+        "--latency",
+        "latencies",
+        "what if an extension's instructions took these cycles: N, or INSTRUCTION=N",
+        _latencies,
     )
     add(
         "test",
@@ -304,6 +326,17 @@ def levels(text: str) -> tuple[str, ...]:
 def _vlens(text: str) -> tuple[int, ...]:
     lengths = names.select("VLEN", _names(text), _VLENS).names
     return tuple(map(int, lengths))
+
+
+def _latencies(text: str) -> list[tuple[str, int]]:
+    items = (item.rpartition("=") for item in _names(text))
+    return [(name or "all", _whole(1, MOST_CYCLES)(cycles)) for name, _, cycles in items]
+
+
+def _text(text: str) -> str:
+    if not text:
+        raise argparse.ArgumentTypeError("expected a name or a path")
+    return text
 
 
 def _path(text: str) -> Path:

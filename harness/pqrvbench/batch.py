@@ -80,7 +80,7 @@ def run_batch(
                     pool.submit(task.anticipate, job, machines[_machine_key(job)])
             on_build(done, total)
 
-        for made in _build(group, machines, workers, building, rebuild):
+        for made in _build(group, machines, workers, building, rebuild, visit is not None):
             built = replace(made, visit=visit)
             if not task.settled(built):
                 pending[pool.submit(task.perform, built)] = built
@@ -117,6 +117,7 @@ def _build(
     workers: int,
     on_progress: Callable[[int, int], None],
     rebuild: bool,
+    on_board: bool,
 ) -> list[Built]:
     recipes: list[Recipe] = []
     portable: list[Program | None] = []
@@ -125,7 +126,11 @@ def _build(
         if isinstance(wanted, Program):
             item = job.implementation
             toolchain = cross_toolchain(job.cc, job.isa)
-            recipes.append(cross_recipe(wanted, item.kind, job.target, toolchain, job.opt))
+            recipes.append(
+                cross_recipe(
+                    wanted, item.kind, job.target, toolchain, job.opt, job.isa, not on_board
+                )
+            )
             portable.append(None if item.scheme in ORACLES else item.portable())
             if portable[-1]:
                 recipes.append(host_recipe(portable[-1], item.kind))

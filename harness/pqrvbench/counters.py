@@ -20,6 +20,7 @@ _FASTEST, _SLOWEST = 0.5, 64
 
 class Counters(Enum):
     SIMULATED = auto()  # exact, and the same every time
+    COUNTED = auto()  # likewise, but there is no timing model and so no cycles
     SILICON = auto()  # they also count interrupts and other programs' use of the caches
     EMULATED = auto()  # an emulator behind --board: only its instructions can mean anything
 

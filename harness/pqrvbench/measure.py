@@ -100,7 +100,7 @@ def _outcome(
         remarks += filter(None, [repeats.warning(passes)])
     if method.counters is not Counters.SIMULATED:
         samples = tuple(replace(sample, hash_cycles=None) for sample in samples)
-    if method.counters is Counters.EMULATED:
+    if method.counters in (Counters.EMULATED, Counters.COUNTED):
         samples = tuple(replace(sample, cycles=None) for sample in samples)
     if workload.calls_per_sample > 1:
         figures = _probe_figures(operation, samples)
@@ -201,7 +201,7 @@ def _sample(case: Case, answer: Answer, empty: Reading) -> Sample:
         heap_bytes=answer.heap_bytes,
         attempts=case.attempts,
         device_cycles=answer.reading.device_cycles,
-        permutations=answer.reading.permutations,
+        permutations=answer.reading.permutations or None,  # none seen need not be none made
     )
 
 

@@ -11,6 +11,7 @@ from pqrvbench.errors import UserError
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the checkout's other folders inside the package.
 ROOT = PACKAGE / "tree" if (PACKAGE / "tree").is_dir() else PACKAGE.parent.parent
+EXTENSIONS = ROOT / "extensions"
 IMPLS = ROOT / "impls"
 PAPERS = ROOT / "papers"
 PERIPHERALS = ROOT / "peripherals"

@@ -8,7 +8,7 @@ from pqrvbench import names
 from pqrvbench.catalog.overlays import Overlay
 from pqrvbench.catalog.peripherals import Peripheral
 from pqrvbench.catalog.program import OWN_ORIGIN, Implementation, Kind, Program, Unsupported
-from pqrvbench.catalog.targets import Isa, Target
+from pqrvbench.catalog.targets import WHAT_IF, Isa, Target
 from pqrvbench.catalog.variants import Variant
 from pqrvbench.errors import UserError
 
@@ -68,9 +68,15 @@ class Job:
         return self.target.isas[self.isa_name]
 
     @property
+    def isa_config(self) -> dict[str, str]:
+        return self.isa.config if self.isa_name in self.target.isas else {}
+
+    @property
     def choices(self) -> dict[str, str]:
         """The part of a result's `config` that the user chose, and that the code did not."""
         chosen = dict(self.target.config)
+        if WHAT_IF in self.isa_config:
+            chosen[WHAT_IF] = self.isa_config[WHAT_IF]
         if self.keccak and isinstance(self.program, Program):
             usual = self.implementation.program(self.target, self.isa, None)
             keccak = dict(self.program.config).get("keccak")

@@ -12,6 +12,7 @@ from pqrvbench.build import fit
 from pqrvbench.build.images import Image
 from pqrvbench.build.toolchain import find_compiler
 from pqrvbench.catalog.program import OWN_HASHING, Kind, Program
+from pqrvbench.catalog.targets import WHAT_IF
 from pqrvbench.checks import workloads
 from pqrvbench.checks.cases import Inputs
 from pqrvbench.checks.identify import identify
@@ -155,7 +156,7 @@ def conduct(
 
 def _method(built: Built) -> Method:
     if not built.visit:
-        return SIMULATION
+        return Method(Counters.COUNTED) if built.job.target.counts_only else SIMULATION
     if built.visit.board.facts.emulated:
         return Method(Counters.EMULATED)
     bare = built.job.target.bare
@@ -174,7 +175,7 @@ def _setup(built: Built, inputs: Inputs) -> Setup:
     config = dict(job.program.config) if isinstance(job.program, Program) else {}
     if image and job.third_party and "keccak_f1600" not in image.symbols:
         config["keccak"] = "none"
-    config |= job.target.config
+    config |= dict(job.target.config) | job.isa_config
     if image and fit.constants_in_ram(image.symbols):
         config["constants"] = f"{config.get('constants', 'ROM')}, with marked tables in RAM"
     compiler = find_compiler(job.cc)
@@ -184,6 +185,10 @@ def _setup(built: Built, inputs: Inputs) -> Setup:
     error = machine.kernel_error if kind.is_kernel else machine.model_error
     if kind is Kind.INSTRUCTIONS and machine.source == "model":
         error = _ECHO
+    model = machine.model
+    if model and WHAT_IF in config:
+        model = f"{model}; what-if: {config[WHAT_IF]}"
+        error = f"unknown, since no such core exists. Without the what-if: {error}"
     setup = Setup(
         target=job.target.name,
         board=None,
@@ -198,7 +203,7 @@ def _setup(built: Built, inputs: Inputs) -> Setup:
         origin=job.implementation.origin,
         source=machine.source,
         simulator=machine.simulator,
-        model=machine.model,
+        model=model,
         model_error=error,
         clock_hz=job.target.clock_hz,
         seed=inputs.seed,

@@ -42,6 +42,11 @@ class Monitor {
         }
     }
 
+    // For a core that shows its stack pointer, and not each result.
+    void see_sp(uint32_t value) {
+        sp = value;
+    }
+
     // These do not return from a fault.
     void retire(const Retired &retired);
     void watch_peripheral(bool busy, bool wants_dma); // once in every clock cycle

@@ -68,8 +68,11 @@ static Instruction decode_word(uint32_t word, bool rv64) {
     case OP_IMM:
     case OP_IMM_32:
         return scalar(OP_ALU, rd, rs1, 0);
-    case OP:
-        return scalar(register_operation(word, rv64), rd, rs1, rs2);
+    case OP: {
+        Instruction insn = scalar(register_operation(word, rv64), rd, rs1, rs2);
+        insn.upper_half = bits(word, 31, 25) == 1 && funct3 >= 1 && funct3 <= 3;
+        return insn;
+    }
     case OP_32:
         return scalar(register_operation(word, false), rd, rs1, rs2);
     case LOAD:

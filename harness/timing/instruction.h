@@ -35,6 +35,7 @@ typedef enum {
     V_COMPRESS,
     V_UNIT_STRIDE,
     V_BY_ELEMENT, /* strided, indexed and segment loads and stores */
+    V_CUSTOM,
 } VectorOperation;
 
 /* How an instruction's register groups follow from vtype. */
@@ -67,6 +68,15 @@ typedef struct {
     int8_t log2_lmul;
 } VectorType;
 
+/* What an extension says of its instruction. A core times it as one of its class, and window.c then
+ * stops the clock for the rest of its cycles, unless it is in the vector unit. */
+typedef struct {
+    uint32_t cycles;        /* 0 for a standard instruction */
+    int16_t step;           /* from the pc to a branch's target, and otherwise 4 */
+    bool permutes;          /* whether it counts as a Keccak permutation */
+    uint64_t reads, writes; /* a bit for each cell of the extension's own registers */
+} Custom;
+
 typedef struct {
     uint64_t pc;
     uint8_t size;
@@ -78,6 +88,8 @@ typedef struct {
         VectorType vtype;      /* OP_VSET */
     };
     bool reads_csr;
+    bool upper_half; /* of a product */
+    Custom custom;
 #ifdef OBSERVED
     uint32_t word;
     struct Site *site;

@@ -14,9 +14,13 @@ struct Site *observer_site(const Instruction *insn);
 
 void observer_open(void);
 void observer_close(void);
+
+/* This instruction, which has just issued, takes so many cycles that the core knows nothing of. */
+void observer_stop_clock(const Instruction *insn, unsigned cycles);
 #else
 static inline void observer_open(void) {}
 static inline void observer_close(void) {}
+#define observer_stop_clock(insn, cycles) ((void)0)
 #endif
 
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "custom.h"
+
 #define UNSET UINT64_MAX
 
 static const char *value_of(const char *argument, const char *prefix) {
@@ -38,7 +40,10 @@ bool options_parse(Options *options, int argc, char **argv) {
             options->ignored_count++;
         } else if (*value_of(argv[i], "exchange=") != '\0') {
             options->exchange = value_of(argv[i], "exchange=");
-        } else if (!parse_number(value_of(argv[i], "report="), &options->report_fd) &&
+        } else if (!custom_option(argv[i]) &&
+                   !parse_range(value_of(argv[i], "operands="), &options->operands) &&
+                   !parse_number(value_of(argv[i], "permutation="), &options->permutation) &&
+                   !parse_number(value_of(argv[i], "report="), &options->report_fd) &&
                    !parse_number(value_of(argv[i], "start="), &options->start) &&
                    !parse_number(value_of(argv[i], "stop="), &options->stop) &&
                    !parse_number(value_of(argv[i], "faults="), &options->fault_fd) &&

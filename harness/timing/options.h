@@ -14,7 +14,9 @@ typedef struct {
     uint64_t report_fd, start, stop;
     const char *exchange; /* an observer's folder */
     Range hashing;
-    uint64_t fault_fd; /* the guard's; it is on if `ram` is not empty */
+    Range operands;       /* the code that loads and stores for an emulated instruction */
+    uint64_t permutation; /* keccak_f1600, if permutations are to be reported */
+    uint64_t fault_fd;    /* the guard's; it is on if `ram` is not empty */
     Range rom, ram;
     uint64_t untimed; /* if set, only the guard runs */
     Range *ignored;

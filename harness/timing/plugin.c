@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "custom.h"
 #include "decode.h"
 #include "guard.h"
 #include "observer.h"
@@ -68,11 +69,16 @@ static void on_translate(uint64_t plugin, QemuBlock *block) {
         QemuInstruction *source = qemu_plugin_tb_get_insn(block, i);
         uint64_t pc = qemu_plugin_insn_vaddr(source);
         if (options_ignore(&options, pc)) {
+            if (range_holds(options.operands, pc)) {
+                qemu_plugin_register_vcpu_mem_cb(source, window_on_operand, QEMU_READS_NO_REGISTERS,
+                                                 QEMU_LOADS_AND_STORES, NULL);
+            }
             segment = NULL;
             continue;
         }
         Instruction *insn = &insns[i];
         *insn = decode(pc, instruction_word(source), rv64);
+        custom_decode(insn, instruction_word(source));
 #ifdef OBSERVED
         insn->word = instruction_word(source);
         insn->site = observer_site(insn);
@@ -81,6 +87,11 @@ static void on_translate(uint64_t plugin, QemuBlock *block) {
             segment = begin_segment(source, insn);
         }
         segment->count++;
+        segment->calls_keccak |= pc == options.permutation;
+        if (insn->custom.cycles) {
+            segment = NULL;
+            continue;
+        }
         if (is_load_or_store(insn)) {
             segment->last_load_or_store = insn;
         }
@@ -100,7 +111,7 @@ EXPORTED int qemu_plugin_install(uint64_t plugin, const QemuInfo *info, int argc
     if (!options_parse(&options, argc, argv)) {
         return 1;
     }
-    window_setup((int)options.report_fd);
+    window_setup((int)options.report_fd, options.permutation != 0);
     if (options.ram.end > options.ram.begin) {
         guard_setup(&options);
         on_access = guard_on_access;

@@ -18,6 +18,7 @@
 enum { MAX_ACCESSES = 512 * 8 * 128 };
 
 static int report;
+static size_t record_words;
 static pid_t process;
 static const Segment *running; /* NULL outside a window */
 static Access accesses[MAX_ACCESSES + 1];
@@ -25,7 +26,8 @@ static size_t access_count;
 
 static struct {
     Cycle opened, clock;
-    uint64_t instructions, hashing_cycles;
+    Cycle stopped; /* the cycles for which extensions' instructions have stopped the core */
+    uint64_t instructions, hashing_cycles, keccak_calls, keccak_instructions;
 } window;
 
 static void fail(const char *problem, const char *cause) {
@@ -33,15 +35,21 @@ static void fail(const char *problem, const char *cause) {
     _exit(EXIT_FAILURE);
 }
 
-/* Three little-endian 64-bit words. A pipe takes a write of this size whole or not at all. */
+/* Three or four little-endian 64-bit words. A pipe takes a write of this size whole or not at all.
+ */
 static void write_record(void) {
-    uint64_t words[] = {window.clock - window.opened, window.instructions, window.hashing_cycles};
+    /* Where there is an instruction for it, keccak_f1600 is only one of its users. */
+    uint64_t permutations =
+        window.keccak_instructions ? window.keccak_instructions : window.keccak_calls;
+    uint64_t words[] = {window.clock - window.opened, window.instructions, window.hashing_cycles,
+                        permutations};
     uint8_t record[sizeof words];
+    size_t size = record_words * sizeof *words;
     for (size_t i = 0; i < sizeof record; i++) {
         record[i] = words[i / 8] >> (i % 8 * 8);
     }
-    for (size_t done = 0; done < sizeof record;) {
-        ssize_t written = write(report, record + done, sizeof record - done);
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(report, record + done, size - done);
         if (written < 0 && errno != EINTR) {
             fail("cannot write the report", strerror(errno));
         }
@@ -63,6 +71,7 @@ static size_t completed(const Segment *segment) {
 
 /* An instruction is charged the cycles between the previous issue and its own. */
 static void charge(const Segment *segment, Cycle clock) {
+    clock += window.stopped;
     if (window.instructions == 0) {
         window.opened = clock;
     } else if (segment->hashing) {
@@ -71,17 +80,35 @@ static void charge(const Segment *segment, Cycle clock) {
     window.clock = clock;
 }
 
+static void finish_custom(const Instruction *insn, uint64_t next_pc) {
+    if (next_pc != insn->pc + 4 && next_pc != insn->pc + insn->custom.step) {
+        fail("an extension's semantics ran code that would be counted",
+             "they may call no library function, and only a branch may jump");
+    }
+    window.keccak_instructions += insn->custom.permutes;
+    if (insn->operation != OP_VECTOR) {
+        window.stopped += insn->custom.cycles - 1;
+        observer_stop_clock(insn, insn->custom.cycles - 1);
+    }
+}
+
 static void retire(const Segment *segment, uint64_t next_pc) {
     size_t count = completed(segment);
     accesses[access_count].by = NULL;
     access_count = 0;
     if (count > 0) {
-        charge(segment, core_run(segment->insns, count, accesses, next_pc));
+        Cycle clock = core_run(segment->insns, count, accesses, next_pc);
+        if (__builtin_expect(segment->insns[count - 1].custom.cycles != 0, 0)) {
+            finish_custom(&segment->insns[count - 1], next_pc);
+        }
+        charge(segment, clock);
+        window.keccak_calls += segment->calls_keccak;
         window.instructions += count;
     }
 }
 
-void window_setup(int report_fd) {
+void window_setup(int report_fd, bool with_permutations) {
+    record_words = with_permutations ? 4 : 3;
     report = report_fd;
     process = getpid();
     core_reset();
@@ -126,6 +153,13 @@ void window_on_access(unsigned cpu, uint32_t details, uint64_t address, void *co
         fail("cannot time this code", "too many data accesses in one block");
     }
     accesses[access_count++] = (Access){by, address, 1u << qemu_plugin_mem_size_shift(details)};
+}
+
+void window_on_operand(unsigned cpu, uint32_t details, uint64_t address, void *context) {
+    (void)context;
+    if (running != NULL) {
+        window_on_access(cpu, details, address, (void *)&running->insns[running->count - 1]);
+    }
 }
 
 #ifdef OBSERVED

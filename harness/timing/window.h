@@ -13,15 +13,19 @@ typedef struct {
     bool opens;                            /* is the instruction at `start`, alone */
     bool closes;                           /* begins at `stop` */
     bool hashing;
+    bool calls_keccak; /* holds its first instruction */
 } Segment;
 
-void window_setup(int report_fd);
+void window_setup(int report_fd, bool with_permutations);
 
 /* The context is the Segment that is about to run. */
 QemuOnExecute window_on_segment;
 
 /* The context is the Instruction that has made the access. */
 QemuOnAccess window_on_access;
+
+/* An access that the handler makes for the instruction that it emulates. */
+QemuOnAccess window_on_operand;
 
 /* With an observer, the program's exit closes a window that is still open. */
 QemuOnExit window_on_exit;

@@ -11,6 +11,7 @@
 #ifndef KECCAK_PERMUTE_H
 #define KECCAK_PERMUTE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "keccak_backend.h"
@@ -19,6 +20,12 @@
 
 /* All 24 rounds, in place and in constant time. The state is aligned to 8 bytes. */
 void keccak_f1600(uint64_t state[KECCAK_LANES]);
+
+/* A back end with plain lanes that can keep the state in registers defines KECCAK_KEEPS_STATE, and
+ * these. For each of `count` >= 1 blocks, at any alignment, the first adds it and permutes, and the
+ * second permutes and writes it. */
+void keccak_absorb_blocks(uint64_t *state, const uint8_t *in, size_t rate, size_t count);
+void keccak_squeeze_blocks(uint64_t *state, uint8_t *out, size_t rate, size_t count);
 
 #if !defined(KECCAK_ENCODED_LANES)
 #error "keccak_backend.h must define KECCAK_ENCODED_LANES as 0 or 1"

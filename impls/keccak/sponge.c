@@ -65,6 +65,15 @@ void sponge_init(sponge_state *sponge, unsigned rate) {
 void sponge_absorb(sponge_state *sponge, const uint8_t *in, size_t length) {
     size_t position = sponge->position;
     while (length > 0) {
+#ifdef KECCAK_KEEPS_STATE
+        if (position == 0 && length >= sponge->rate) {
+            const size_t count = length / sponge->rate;
+            keccak_absorb_blocks(sponge->lanes, in, sponge->rate, count);
+            in += count * sponge->rate;
+            length -= count * sponge->rate;
+            continue;
+        }
+#endif
         uint64_t *lane = &sponge->lanes[position / 8];
         size_t step;
         if (position % 8 == 0 && length >= 8) {
@@ -94,6 +103,15 @@ void sponge_finish(sponge_state *sponge, uint8_t suffix) {
 void sponge_squeeze(sponge_state *sponge, uint8_t *out, size_t length) {
     size_t position = sponge->position;
     while (length > 0) {
+#ifdef KECCAK_KEEPS_STATE
+        if (position == sponge->rate && length >= sponge->rate) {
+            const size_t count = length / sponge->rate;
+            keccak_squeeze_blocks(sponge->lanes, out, sponge->rate, count);
+            out += count * sponge->rate;
+            length -= count * sponge->rate;
+            continue;
+        }
+#endif
         if (position == sponge->rate) {
             keccak_f1600(sponge->lanes);
             position = 0;

@@ -46,6 +46,22 @@ static void finish_alone(const sponge_batch *batch, uint64_t *state, sponge_stre
 #endif
 }
 
+#ifdef KECCAK_KEEPS_STATE
+enum { MOST_AT_ONCE = 5 };
+
+/* Returns whether the consumer has had enough. `blocks` has room for MOST_AT_ONCE. */
+static bool squeeze_least(const sponge_batch *batch, uint64_t *state, sponge_stream *stream,
+                          uint8_t *blocks, unsigned count) {
+    keccak_squeeze_blocks(state, blocks, batch->rate, count);
+    for (unsigned i = 0; i < count; i++) {
+        if (batch->consume(batch->context, stream, blocks + i * batch->rate)) {
+            return true;
+        }
+    }
+    return false;
+}
+#endif
+
 #if KECCAK_WAYS > 1
 
 _Static_assert(KECCAK_BATCH_MIN_BUSY >= 1 && KECCAK_BATCH_MIN_BUSY <= KECCAK_WAYS,
@@ -130,10 +146,23 @@ void sponge_batch_run(const sponge_batch *batch) {
 #if KECCAK_WAYS > 1
     index = run_together(batch, state);
 #endif
+#ifdef KECCAK_KEEPS_STATE
+    uint64_t blocks[MOST_AT_ONCE * MAX_RATE_LANES];
+    unsigned least = (batch->least_bytes + batch->rate - 1) / batch->rate;
+    least = least < MOST_AT_ONCE ? least : MOST_AT_ONCE;
+#endif
     for (; index < batch->count; index++) {
         sponge_stream stream = {index, 0, 0};
         start(batch, state, index, keccak_encode_lane);
+#ifdef KECCAK_KEEPS_STATE
+        if (least > 1 && squeeze_least(batch, state, &stream, (uint8_t *)blocks, least)) {
+            continue;
+        }
+#endif
         finish_alone(batch, state, &stream);
     }
+#ifdef KECCAK_KEEPS_STATE
+    secret_wipe(blocks, least > 1 ? least * batch->rate : 0);
+#endif
     secret_wipe(state, sizeof state);
 }

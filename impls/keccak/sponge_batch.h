@@ -18,6 +18,7 @@
 #include <stdint.h>
 
 #include "keccak_batch_backend.h"
+#include "keccak_permute.h"
 #include "sponge.h"
 
 #if KECCAK_WAYS > 1
@@ -44,7 +45,17 @@ typedef struct {
     unsigned count;
     sponge_consumer *consume;
     void *context;
+#ifdef KECCAK_KEEPS_STATE
+    unsigned least_bytes; /* that every stream needs; set it with SPONGE_AT_LEAST */
+#endif
 } sponge_batch;
+
+/* Consumers use the registers too, so the blocks that are sure to be needed are squeezed first. */
+#ifdef KECCAK_KEEPS_STATE
+#define SPONGE_AT_LEAST(bytes) .least_bytes = (bytes)
+#else
+#define SPONGE_AT_LEAST(bytes)
+#endif
 
 /* Feeds every stream to the consumer until it has had enough, then wipes the states. */
 void sponge_batch_run(const sponge_batch *batch);

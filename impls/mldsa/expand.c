@@ -28,16 +28,15 @@ void mldsa_expand_matrix(mldsa_poly *entries, const uint8_t rho[MLDSA_SEED_BYTES
             nonces[count++] = (uint16_t)(column | row << 8);
         }
     }
-    sponge_batch_run(&(sponge_batch){
-        .rate = SPONGE_SHAKE128_RATE,
-        .seed = rho,
-        .seed_bytes = MLDSA_SEED_BYTES,
-        .nonces = nonces,
-        .nonce_bytes = 2,
-        .count = count,
-        .consume = consume_matrix_block,
-        .context = entries,
-    });
+    sponge_batch_run(&(sponge_batch){.rate = SPONGE_SHAKE128_RATE,
+                                     .seed = rho,
+                                     .seed_bytes = MLDSA_SEED_BYTES,
+                                     .nonces = nonces,
+                                     .nonce_bytes = 2,
+                                     .count = count,
+                                     .consume = consume_matrix_block,
+                                     .context = entries,
+                                     SPONGE_AT_LEAST(3 * MLDSA_N)});
 }
 
 const mldsa_poly *mldsa_matrix_row(mldsa_matrix_rows *rows, const uint8_t rho[MLDSA_SEED_BYTES],
@@ -51,6 +50,15 @@ const mldsa_poly *mldsa_matrix_row(mldsa_matrix_rows *rows, const uint8_t rho[ML
     return &rows->entries[(i - rows->first) * MLDSA_L];
 }
 
+static bool consume_mask_block(void *context, sponge_stream *stream, const uint8_t *block) {
+    uint8_t(*packed)[MLDSA_Z_BYTES] = context;
+    const unsigned missing = MLDSA_Z_BYTES - stream->progress;
+    const unsigned step = missing < SPONGE_SHAKE256_RATE ? missing : SPONGE_SHAKE256_RATE;
+    word_copy(packed[stream->index] + stream->progress, block, step);
+    stream->progress += step;
+    return step == missing;
+}
+
 /* Runs SHAKE256(seed || nonce) for count <= k + l nonces from first_nonce on. */
 static void run_numbered_streams(const uint8_t seed[MLDSA_WIDE_SEED_BYTES], unsigned first_nonce,
                                  unsigned count, sponge_consumer *consume, void *context) {
@@ -58,16 +66,16 @@ static void run_numbered_streams(const uint8_t seed[MLDSA_WIDE_SEED_BYTES], unsi
     for (unsigned i = 0; i < count; i++) {
         nonces[i] = (uint16_t)(first_nonce + i);
     }
-    sponge_batch_run(&(sponge_batch){
-        .rate = SPONGE_SHAKE256_RATE,
-        .seed = seed,
-        .seed_bytes = MLDSA_WIDE_SEED_BYTES,
-        .nonces = nonces,
-        .nonce_bytes = 2,
-        .count = count,
-        .consume = consume,
-        .context = context,
-    });
+    sponge_batch_run(
+        &(sponge_batch){.rate = SPONGE_SHAKE256_RATE,
+                        .seed = seed,
+                        .seed_bytes = MLDSA_WIDE_SEED_BYTES,
+                        .nonces = nonces,
+                        .nonce_bytes = 2,
+                        .count = count,
+                        .consume = consume,
+                        .context = context,
+                        SPONGE_AT_LEAST(consume == consume_mask_block ? MLDSA_Z_BYTES : 0)});
 }
 
 static bool consume_secret_block(void *context, sponge_stream *stream, const uint8_t *block) {
@@ -79,15 +87,6 @@ static bool consume_secret_block(void *context, sponge_stream *stream, const uin
 void mldsa_expand_secrets(mldsa_poly s[MLDSA_L + MLDSA_K],
                           const uint8_t seed[MLDSA_WIDE_SEED_BYTES]) {
     run_numbered_streams(seed, 0, MLDSA_L + MLDSA_K, consume_secret_block, s);
-}
-
-static bool consume_mask_block(void *context, sponge_stream *stream, const uint8_t *block) {
-    uint8_t(*packed)[MLDSA_Z_BYTES] = context;
-    const unsigned missing = MLDSA_Z_BYTES - stream->progress;
-    const unsigned step = missing < SPONGE_SHAKE256_RATE ? missing : SPONGE_SHAKE256_RATE;
-    word_copy(packed[stream->index] + stream->progress, block, step);
-    stream->progress += step;
-    return step == missing;
 }
 
 void mldsa_expand_mask(mldsa_mask *y, const uint8_t seed[MLDSA_WIDE_SEED_BYTES], unsigned kappa) {

@@ -106,16 +106,17 @@ FORCE_INLINE void mlkem_prf_wipe(mlkem_prf *prf) {
 FORCE_INLINE void mlkem_shake_batch(unsigned rate, unsigned nonce_bytes, const uint8_t *seed,
                                     const uint16_t *nonces, unsigned count,
                                     sponge_consumer *consume, void *context) {
-    sponge_batch_run(&(sponge_batch){
-        .rate = rate,
-        .seed = seed,
-        .seed_bytes = MLKEM_SEED_BYTES,
-        .nonces = nonces,
-        .nonce_bytes = nonce_bytes,
-        .count = count,
-        .consume = consume,
-        .context = context,
-    });
+    sponge_batch_run(
+        &(sponge_batch){.rate = rate,
+                        .seed = seed,
+                        .seed_bytes = MLKEM_SEED_BYTES,
+                        .nonces = nonces,
+                        .nonce_bytes = nonce_bytes,
+                        .count = count,
+                        .consume = consume,
+                        .context = context,
+                        /* An entry of the matrix takes 12 bits for each coefficient. */
+                        SPONGE_AT_LEAST(rate == SPONGE_SHAKE128_RATE ? MLKEM_POLY_BYTES : 0)});
 }
 
 FORCE_INLINE void mlkem_xof_batch(const uint8_t rho[MLKEM_SEED_BYTES], const uint16_t *nonces,

@@ -3,6 +3,10 @@
 #include "linux/board.h"
 #include "linux/system.h"
 
+#ifdef PQRV_EMULATE
+#include "extension/dispatch.h"
+#endif
+
 enum { SIGILL = 4, SIGTRAP = 5, SIGBUS = 7, SIGKILL = 9, SIGSEGV = 11, SIGALRM = 14 };
 enum { EINTR = 4, PR_SET_PDEATHSIG = 1, SA_SIGINFO = 4, SA_ONSTACK = 0x08000000 };
 
@@ -14,8 +18,7 @@ struct signal_info {
 struct signal_context {
     uintptr_t flags, link, stack[3];
     uint8_t mask[128];
-    _Alignas(16) uintptr_t pc;
-    uintptr_t ra, sp;
+    _Alignas(16) uintptr_t registers[32]; /* with the pc in place of x0 */
 };
 
 /* The guard is larger than the stack, so that no plausible frame steps over it. */
@@ -67,7 +70,12 @@ static const uint8_t causes[] = {
 };
 
 static void on_signal(int number, struct signal_info *info, struct signal_context *context) {
-    runner_fault(causes[number], context->pc, info->address, context->sp);
+#ifdef PQRV_EMULATE
+    if (number == SIGILL) {
+        extension_signal(info, context->registers);
+    }
+#endif
+    runner_fault(causes[number], context->registers[0], info->address, context->registers[2]);
 }
 
 _Noreturn void hal_start(const struct command_line *command) {

@@ -23,11 +23,11 @@ enum { PMP_READ_WRITE = 0x03, PMP_EXECUTE = 0x04, PMP_LOCKED_POWER_OF_TWO = 0x98
 
 extern uint8_t pqrv_rom_start[], pqrv_rom_bytes[];
 
-/* This VexRiscv has no misa, and reads a CSR that it lacks as 0. */
+/* Only the emulator has a user mode. VexRiscv has no misa, and reads a CSR that it lacks as 0. */
 bool emulator_present(void) {
     uint32_t misa;
     __asm__(ZICSR("csrr %0, misa") : "=r"(misa));
-    return misa != 0;
+    return misa >> ('U' - 'A') & 1;
 }
 
 /* As on the RTL, a jump out of block A is a fault. The timing plugin watches loads and stores. */

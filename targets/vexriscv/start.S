@@ -1,4 +1,4 @@
-/* The reset address. Only the emulator ever traps; on the RTL, the monitor reports faults. */
+/* The reset address. VexRiscv never traps: on its RTL, the monitor reports faults. */
     .option arch, +zicsr
     .section .start, "ax"
     .globl _start
@@ -9,6 +9,7 @@ _start:
     tail runner_boot
     .size _start, . - _start
 
+    .balign 4
     .type trap, @function
 trap:
     csrr a0, mcause

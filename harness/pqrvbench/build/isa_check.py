@@ -50,7 +50,10 @@ def encodings(isa: Isa) -> list[Encoding]:
     wanted = [*base, *(name for name in more if name not in ("zicsr", "zifencei"))]
     if not set(wanted) <= _EXTENSIONS.keys():
         raise UserError(f"instructions can be checked against rv32i and rv32im, not {isa.march}")
-    return [encoding for name in wanted for encoding in _EXTENSIONS[name]]
+    custom = [
+        (each.mask, each.match) for extension in isa.custom for each in extension.instructions
+    ]
+    return [encoding for name in wanted for encoding in _EXTENSIONS[name]] + custom
 
 
 def check(file: Path, isa: Isa) -> Failure | None:

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pqrvbench import digests, paths
+from pqrvbench.build.extensions import with_extensions
 from pqrvbench.build.toolchain import Toolchain, host_toolchain
 from pqrvbench.catalog.program import Kind, Part, Program, Role, entry_name, source_files
-from pqrvbench.catalog.targets import BareMemory, Target
+from pqrvbench.catalog.targets import BareMemory, Isa, Target
 
 WHOLE_SCHEME = "all"
 _SECTIONS = ("-ffunction-sections", "-fdata-sections")
@@ -53,8 +54,15 @@ class Recipe:
 
 
 def cross_recipe(
-    program: Program, kind: Kind, target: Target, toolchain: Toolchain, opt: str
+    program: Program,
+    kind: Kind,
+    target: Target,
+    toolchain: Toolchain,
+    opt: str,
+    isa: Isa | None = None,
+    emulate: bool = True,
 ) -> Recipe:
+    """`isa` brings its extensions. A board must have them itself, so its image does not emulate."""
     script: tuple[str, ...] = ("-static", "-L", str(paths.RUNNER), "-T", str(target.linker_script))
     scripts = (target.linker_script, *sorted(paths.RUNNER.rglob("*.ld")))
     runner, sizes = source_files(paths.RUNNER), tuple[str, ...]()
@@ -75,7 +83,9 @@ def cross_recipe(
     measured[WHOLE_SCHEME] = list(operations)
     if kind is Kind.INSTRUCTIONS:
         measured = {}  # the size of a probe says nothing, and each would cost a link
-    return _recipe(program.parts + harness, operations, toolchain, opt, script, scripts, measured)
+    parts = program.parts + harness
+    parts = with_extensions(parts, isa, target.bare, emulate) if isa else parts
+    return _recipe(parts, operations, toolchain, opt, script, scripts, measured)
 
 
 def _memory_map(memory: BareMemory) -> tuple[str, ...]:
@@ -160,6 +170,7 @@ def _compile(toolchain: Toolchain, flags: Sequence[str], part: Part, source: Pat
     command = (
         toolchain.compiler.path,
         *flags,
+        *part.flags,
         *toolchain.headers,
         *(f"-I{folder}" for folder in _search_path(part)),
         *(f"-D{define}" for define in part.defines),

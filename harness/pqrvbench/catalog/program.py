@@ -18,6 +18,8 @@ class Kind(StrEnum):
     SIGN = "sign"
     PERMUTATION = "permutation"
     NTT = "ntt"
+    MATRIX = "matrix"
+    SAMPLER = "sampler"
     INSTRUCTIONS = "instructions"  # microbenchmarks, which describe the core and no algorithm
 
     @property
@@ -34,6 +36,8 @@ _OPERATIONS = {
     Kind.SIGN: ("keygen", "sign", "verify"),
     Kind.PERMUTATION: ("permute",),
     Kind.NTT: ("ntt", "intt", "basemul", "basemul-row", "polymul"),
+    Kind.MATRIX: ("matrix-vector",),
+    Kind.SAMPLER: ("uniform",),
     Kind.INSTRUCTIONS: ("add-latency", "add-throughput"),
 }
 
@@ -61,6 +65,7 @@ class Part:
     includes: tuple[Path, ...] = ()
     defines: tuple[str, ...] = ()
     library: bool = False  # linked only to supply what the other parts lack
+    flags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,18 @@
 """Targets, from targets/<name>/target.toml."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from pqrvbench import paths
 from pqrvbench.catalog import tomlfile
+from pqrvbench.catalog.extensions import Extension, own_extensions
 from pqrvbench.errors import UserError
 
 _MARCH = re.compile(r"rv(32|64)([a-y]+)((?:_[a-z0-9]+)*)")
 _LEAST_VLEN = 128  # that V allows
+WHAT_IF = "what-if"  # a key of `config`
 CORE_IDS = ("mvendorid", "marchid", "mimpid")
 
 
@@ -22,6 +25,19 @@ class Isa:
     libraries: str  # the -march that picks libgcc and picolibc
     vlen: int | None
     features: frozenset[str]  # what a manifest's `needs` is held against
+    custom: tuple[Extension, ...] = ()  # beyond `march`
+    what_if: str | None = None  # how the command line has made it differ from the target's
+
+    @property
+    def config(self) -> dict[str, str]:
+        """What a result records of it."""
+        texts = {"extension": ", ".join(each.title for each in self.custom), WHAT_IF: self.what_if}
+        return {key: text for key, text in texts.items() if text}
+
+    def extended(self, extensions: Iterable[Extension]) -> "Isa":
+        """With those of the extensions whose needs it meets."""
+        custom = tuple(each for each in extensions if each.needs <= self.features)
+        return replace(self, custom=custom, features=self.features | {each.name for each in custom})
 
     @property
     def extensions(self) -> frozenset[str]:
@@ -111,7 +127,14 @@ class Target:
         return bool(self.simulator)
 
     @property
+    def counts_only(self) -> bool:
+        """Whether its simulator has no timing model, and so gives instructions but no cycles."""
+        return self.simulated and self.timing_file is None
+
+    @property
     def timing(self) -> Path:
+        if self.counts_only:
+            return paths.TIMING / "count.toml"
         if self.timing_file is None:
             raise UserError(f"{self.name} has no timing model: it runs only with --board")
         return self.timing_file
@@ -126,7 +149,7 @@ def load_targets(boards: bool = False) -> dict[str, Target]:
 def _target(file: Path) -> Target:
     table = tomlfile.read(file).only(
         *("description", "clock_hz", "sources", "linker_script", "keccak", "devices", "traps"),
-        *("memory", "simulator", "config", "identity", "isas"),
+        *("memory", "simulator", "config", "identity", "isas", "extensions"),
     )
     simulator = table.table("simulator") if "simulator" in table.values else None
     memory, own_keys = _KINDS["qemu-user"]
@@ -139,21 +162,28 @@ def _target(file: Path) -> Target:
         raise table.error("simulator", "is missing")
     config = table.optional("config", dict) or {}
     devices = (file.parent.name, *table.strings("devices"))
-    clock_hz = table.get("clock_hz", int) if simulator else table.optional("clock_hz", int)
+    timing = simulator.file("timing") if simulator and "timing" in simulator.values else None
+    if unknown := set(table.strings("extensions")) - own_extensions().keys():
+        raise table.error("extensions", f"names {min(unknown)}, which is not in extensions/")
+    custom = [own_extensions()[name] for name in table.strings("extensions")]
+    clock_hz = table.get("clock_hz", int) if timing else table.optional("clock_hz", int)
     if clock_hz is not None and clock_hz <= 0:
         raise table.error("clock_hz", "must be above 0")
     return Target(
         name=file.parent.name,
         description=table.get("description", str),
         clock_hz=clock_hz,
-        isas={name: _isa(name, isa, devices, not simulator) for name, isa in table.tables("isas")},
+        isas={
+            name: _isa(name, isa, devices, not simulator).extended(custom)
+            for name, isa in table.tables("isas")
+        },
         memory=_memory(table.table("memory"), memory),
         sources=table.files("sources"),
         linker_script=table.file("linker_script"),
         keccak=table.strings("keccak"),
         simulator=simulator.get("kind", str) if simulator else "",
         simulator_arguments=_machine(simulator) if simulator and own_keys else (),
-        timing_file=simulator.file("timing") if simulator else None,
+        timing_file=timing,
         rtl=simulator.file("rtl") if simulator and "rtl" in simulator.values else None,
         socket=simulator.optional("socket", int) if simulator else None,
         traps=table.optional("traps", bool) is not False,

@@ -34,6 +34,7 @@ class Family:
     kind: Kind
     adapter: Path
     slots: dict[str, Path]
+    forms: tuple[str, ...] = ()  # operations that every variant has, beyond those of its kind
 
 
 @dataclass(frozen=True)
@@ -108,12 +109,12 @@ class Variant:
         if "keccak" in usual and chosen["keccak"] != backends.first_usable(
             "", usual["keccak"], isa
         ):
-            if self.kind.is_kernel and chosen["keccak_batch"].name != _ONE_WAY:
+            if self.kind is Kind.PERMUTATION and chosen["keccak_batch"].name != _ONE_WAY:
                 return Unsupported("times an N-way permutation, which --keccak does not replace")
             config["override"] = "keccak"
-        forms = tuple(
-            f for backend in chosen.values() for f in backend.forms if self.kind.is_kernel
-        )
+        # An NTT's forms belong to its own kernel, and not to a product that uses it.
+        offering = self.kind.is_kernel and self.kind is not Kind.MATRIX
+        forms = self.family.forms + tuple(f for b in chosen.values() for f in b.forms if offering)
         parts = self._parts(chosen, forms)
         if peripheral:
             config["peripheral"] = peripheral.version
@@ -174,7 +175,7 @@ def load_variants(overlays: Iterable[Overlay] = ()) -> list[Variant]:
 
 def _of_family(file: Path, overlay: Overlay | None) -> list[Variant]:
     """With an overlay, only the variants that it adds."""
-    table = tomlfile.read(file).only("kind", "adapter", "slots", "schemes")
+    table = tomlfile.read(file).only("kind", "adapter", "slots", "forms", "schemes")
     family = _family(table, overlay)
     folder = overlay.theirs(file.parent) if overlay else file.parent
     manifests = []
@@ -254,7 +255,7 @@ def _family(table: tomlfile.Table, overlay: Overlay | None) -> Family:
         slots = {slot: place((folder / named.get(slot, str)).resolve()) for slot in named.values}
         table.get("adapter", str)
         (adapter,) = overlay.files(table, "adapter") if overlay else table.files("adapter")
-        return Family(folder, kind, adapter, slots)
+        return Family(folder, kind, adapter, slots, table.strings("forms"))
     own = sorted({place(path.parent.parent) for path in folder.glob("*/*/backend.toml")})
     adapter = paths.RUNNER / "adapters" / f"{kind}.c"
     return Family(folder, kind, adapter, HASH_SLOTS | {slot.name: slot for slot in own})

@@ -7,7 +7,7 @@ from itertools import chain
 
 from pqrvbench.checks.cases import Case, Inputs, Purpose, schedule
 from pqrvbench.checks.ring_oracles import Ring
-from pqrvbench.checks.vetting import Judge, declared, vetted
+from pqrvbench.checks.vetting import Judge, congruent, declared, vetted
 from pqrvbench.run.calls import Buffer, Call, given
 from pqrvbench.run.session import Session
 from pqrvbench.status import Failure, Status
@@ -192,17 +192,9 @@ class _Kernel:
         return self._congruent("product", wanted, self._facts.product_bound)
 
     def _congruent(self, name: str, wanted: Poly, bound: int, code: str = "") -> Judge:
-        q = self._ring.q
-
-        def judge(buffers: dict[str, bytes]) -> str | None:
-            for index, got in enumerate(self._read(buffers[name], code)):
-                if (got - wanted[index]) % q:
-                    return f"coefficient {index} is {got}, expected {wanted[index] % q} modulo {q}"
-                if abs(got) > bound:
-                    return f"coefficient {index} is {got}, beyond the declared bound of {bound}"
-            return None
-
-        return judge
+        return congruent(
+            name, code or self._ring.code, wanted, self._ring.q, range(-bound, bound + 1)
+        )
 
     def _own(self, standard: Poly) -> Poly:
         return [standard[index] for index in self._order]
@@ -216,5 +208,5 @@ class _Kernel:
     def _buffer(self, name: str, poly: Poly) -> Buffer:
         return Buffer(name, len(self._bytes(poly)), self._bytes(poly))
 
-    def _read(self, data: bytes, code: str = "") -> Poly:
-        return [value for (value,) in struct.iter_unpack(f"<{code or self._ring.code}", data)]
+    def _read(self, data: bytes) -> Poly:
+        return [value for (value,) in struct.iter_unpack(f"<{self._ring.code}", data)]

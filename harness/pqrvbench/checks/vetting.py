@@ -18,6 +18,21 @@ from pqrvbench.status import Failure, Status
 Judge = Callable[[dict[str, bytes]], str | None]
 
 
+def congruent(name: str, code: str, wanted: Sequence[int], q: int, allowed: range) -> Judge:
+    """Of the coefficients in a buffer. `code` is their struct format."""
+
+    def judge(buffers: dict[str, bytes]) -> str | None:
+        for index, (got,) in enumerate(struct.iter_unpack(f"<{code}", buffers[name])):
+            if (got - wanted[index]) % q:
+                return f"coefficient {index} is {got}, expected {wanted[index] % q} modulo {q}"
+            if got not in allowed:
+                limit = allowed[-1] if got > 0 or allowed[0] == -allowed[-1] else allowed[0]
+                return f"coefficient {index} is {got}, beyond the declared bound of {limit}"
+        return None
+
+    return judge
+
+
 def declared(session: Session, count: int) -> tuple[int, ...]:
     facts = session.call(Call("declare", (Buffer("facts", 4 * count),))).buffers["facts"]
     return struct.unpack(f"<{count}i", facts)
@@ -34,7 +49,7 @@ def vetted(
     preparation: Call | None = None,
 ) -> Case:
     """`needed` says that other cases are made from this one's answer."""
-    call = Call(entry_name(operation), tuple(arguments))
+    call = Call(entry_name(operation), tuple(arguments), alignment=16)  # as a polynomial has
     case = Case(
         operation, what, call, returns=Returns.EITHER, purpose=purpose, preparation=preparation
     )

@@ -11,12 +11,13 @@ from importlib import metadata
 
 from pqrvbench import digests, paths
 from pqrvbench.catalog.program import Kind
-from pqrvbench.checks import instruction_oracle, keccak_oracle
+from pqrvbench.checks import instruction_oracle, keccak_oracle, sampler_cases
 from pqrvbench.checks.api import Sizes
 from pqrvbench.checks.cases import Case, Inputs
 from pqrvbench.checks.image_oracle import ImageOracle
 from pqrvbench.checks.instruction_cases import CALLS_PER_SAMPLE, instruction_cases
 from pqrvbench.checks.kem_cases import kem_cases
+from pqrvbench.checks.matrix_cases import MATRICES, matrix_cases
 from pqrvbench.checks.ntt_cases import ntt_cases
 from pqrvbench.checks.oracles import ORACLES, Kyber
 from pqrvbench.checks.permutation_cases import permutation_cases
@@ -71,6 +72,12 @@ def for_kernel(
     if scheme in RINGS:
         cases = ntt_cases(session, RINGS[scheme], operations, inputs, WARM_UPS, samples)
         return Workload(RINGS[scheme].title, None, tuple(cases), ways=1)
+    if scheme in MATRICES:
+        made = matrix_cases(session, scheme, inputs, WARM_UPS, samples)
+        return Workload(MATRICES[scheme][0].title, None, tuple(made), ways=1)
+    if scheme in sampler_cases.SAMPLERS:
+        made = sampler_cases.sampler_cases(session, scheme, operations, inputs, WARM_UPS, samples)
+        return Workload(sampler_cases.TITLE, None, tuple(made), ways=1)
     cases, ways = permutation_cases(session, inputs, WARM_UPS, samples)
     return Workload(keccak_oracle.TITLE, None, tuple(cases), ways)
 
@@ -84,6 +91,8 @@ def for_instructions(operations: Sequence[str], xlen: int, inputs: Inputs) -> Wo
 def oracle_title(scheme: str) -> str | None:
     titles = {name: oracle.title for group in (ORACLES, RINGS) for name, oracle in group.items()}
     titles |= {"keccak": keccak_oracle.TITLE, "instructions": instruction_oracle.TITLE}
+    titles |= {name: ring.title for name, (ring, _) in MATRICES.items()}
+    titles |= dict.fromkeys(sampler_cases.SAMPLERS, sampler_cases.TITLE)
     return titles.get(scheme)
 
 

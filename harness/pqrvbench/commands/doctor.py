@@ -33,7 +33,10 @@ def doctor(options: Options) -> int:
     targets = selection.select_targets(options)
     compilers = options.filters.compilers or ["gcc"]
     simulated = [] if options.board else targets
-    needs = [*tools.needs(simulated, compilers), *(tools.RTL if options.on_rtl else ())]
+    needs = [
+        *tools.needs(simulated, compilers),
+        *selection.rtl_needs(targets if options.on_rtl else ()),
+    ]
     advice = None
     try:
         packages.ensure(needs, options.yes)

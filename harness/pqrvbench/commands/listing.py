@@ -5,7 +5,6 @@ from typing import Any
 
 from pqrvbench import plan
 from pqrvbench.catalog.program import Program
-from pqrvbench.catalog.targets import load_targets
 from pqrvbench.checks.workloads import oracle_title
 from pqrvbench.commands import selection
 from pqrvbench.commands.options import Options
@@ -26,7 +25,7 @@ def list_topic(options: Options) -> int:
         records = _tables(options)
     else:
         jobs = plan.plan(
-            options.filters, load_targets(boards=True), selection.implementations(options)
+            options.filters, selection.all_targets(options), selection.implementations(options)
         )
         records = TOPICS[topic]([job for job in jobs if isinstance(job.program, Program)])
     if not records:
@@ -52,7 +51,9 @@ def _tables(options: Options) -> Records:
     tables = list(load_tables().values())
     filters = options.filters
     if filters.targets or filters.schemes or filters.impls or filters.isas:
-        jobs = plan.plan(filters, load_targets(boards=True), selection.implementations(options))
+        jobs = plan.plan(
+            filters, selection.all_targets(options), selection.implementations(options)
+        )
         chosen = {
             (job.target.name, job.isa_name, job.implementation.scheme, job.implementation.name)
             for job in jobs

@@ -11,6 +11,7 @@ from pqrvbench.batch import Built, run_batch
 from pqrvbench.build.images import Image
 from pqrvbench.build.toolchain import find_compiler
 from pqrvbench.catalog.program import OWN_ORIGIN
+from pqrvbench.catalog.targets import WHAT_IF
 from pqrvbench.checks.workloads import method_digest
 from pqrvbench.commands import selection
 from pqrvbench.commands.options import Options
@@ -84,7 +85,13 @@ def _commit(origin: str) -> str | None:
 
 def own_commit() -> str | None:
     return git.commit_of(
-        paths.IMPLS, paths.PERIPHERALS, paths.TARGETS, paths.RUNNER, paths.RTL, paths.TIMING
+        paths.IMPLS,
+        paths.EXTENSIONS,
+        paths.PERIPHERALS,
+        paths.TARGETS,
+        paths.RUNNER,
+        paths.RTL,
+        paths.TIMING,
     )
 
 
@@ -198,13 +205,29 @@ def _of_board(built: Built, attempt: Trial) -> dict[str, Any]:
 
 def _request(job: Job) -> dict[str, Any]:
     isa, compiler = job.target.isas.get(job.isa_name), find_compiler(job.cc)
+    return (
+        {
+            "scheme": job.implementation.scheme,
+            "cc": job.cc,
+            "compiler": compiler.banner,
+            "keccak": job.keccak,
+            "choices": job.choices | ({} if job.cc == compiler.family else {"cc": compiler.path}),
+            "method_sha256": method_digest(),
+            "memory": asdict(job.target.memory),
+            "features": sorted(isa.features) if isa else None,
+        }
+        | ({"overlay": job.overlay.option} if job.overlay else {})
+        | _of_what_if(job)
+    )
+
+
+def _of_what_if(job: Job) -> dict[str, Any]:
+    """The values of --extension and --latency that give this ISA again."""
+    if WHAT_IF not in job.isa_config:
+        return {}
+    custom = job.isa.custom
+    cycles = (f"{item.name}={item.cycles}" for each in custom for item in each.instructions)
     return {
-        "scheme": job.implementation.scheme,
-        "cc": job.cc,
-        "compiler": compiler.banner,
-        "keccak": job.keccak,
-        "choices": job.choices | ({} if job.cc == compiler.family else {"cc": compiler.path}),
-        "method_sha256": method_digest(),
-        "memory": asdict(job.target.memory),
-        "features": sorted(isa.features) if isa else None,
-    } | ({"overlay": job.overlay.option} if job.overlay else {})
+        "extensions": [each.name if each.is_ours else str(each.folder) for each in custom],
+        "latency": None if job.target.counts_only else ",".join(cycles),
+    }

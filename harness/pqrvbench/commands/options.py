@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pqrvbench.catalog import what_if
 from pqrvbench.plan import Filters
 from pqrvbench.store.selection import Selection
 
@@ -13,6 +14,8 @@ class Options:
     filters: Filters = field(default_factory=Filters)
     impl_dirs: tuple[Path, ...] = ()
     peripherals: tuple[Path, ...] = ()
+    extensions: tuple[str, ...] = ()  # names or folders
+    latencies: tuple[what_if.Latency, ...] = ()
     iterations: int | None = None
     seed: int | None = None
     workers: int = len(os.sched_getaffinity(0))
@@ -61,7 +64,8 @@ class Options:
     @property
     def folders(self) -> tuple[Path, ...]:
         """Those that users' implementations come from, of any kind."""
-        return (*self.impl_dirs, *(folder.resolve() for folder in self.peripherals))
+        peripherals = (folder.resolve() for folder in self.peripherals)
+        return (*self.impl_dirs, *peripherals, *what_if.folders(self.extensions))
 
     @property
     def selection(self) -> Selection:

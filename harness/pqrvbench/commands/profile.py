@@ -45,6 +45,11 @@ def variant_profiles(options: Options) -> list[Profile]:
             "`instructions` times single instructions, so there is nothing to break down: "
             "run it without `profile`"
         )
+    uncounted = dict.fromkeys(job.target.name for job in jobs if job.target.counts_only)
+    jobs = [job for job in jobs if job.target.name not in uncounted]
+    if not jobs:
+        said = ", ".join(uncounted)
+        raise UserError(f"{said} has no timing model, so there are no cycles to break down")
     offered = (name for job in jobs for name in job.operations)
     operations = names.select("operation", options.operations, offered).names
     jobs = [job for job in jobs if not set(operations).isdisjoint(job.operations)]
@@ -61,6 +66,8 @@ def _of_program(file: Path, options: Options) -> Profile:
         "--impl": filters.impls,
         "--impl-dir": options.impl_dirs or None,
         "--peripheral": options.peripherals or None,
+        "--extension": options.extensions or None,
+        "--latency": options.latencies or None,
         "--cc": filters.compilers,
         "--opt": filters.opts,
         "--keccak": filters.keccak,
@@ -73,8 +80,10 @@ def _of_program(file: Path, options: Options) -> Profile:
         if value is not None:
             raise UserError(f"{flag} does not apply to --elf, which runs the file once as it is")
     targets = load_targets()
-    linux = [name for name, target in targets.items() if not target.bare]
+    linux = [name for name, target in targets.items() if not (target.bare or target.counts_only)]
     target = targets[_one("target", "--target", filters.targets or linux, list(targets))]
+    if target.counts_only:
+        raise UserError(f"{target.name} has no timing model, so there are no cycles to break down")
     isa = (
         target.isas[_one("ISA", "--isa", filters.isas, list(target.isas))] if filters.isas else None
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pqrvbench import arguments
+from pqrvbench.catalog import what_if
 from pqrvbench.catalog.program import OWN_ORIGIN
 from pqrvbench.commands import selection
 from pqrvbench.commands.measuring import measure_jobs
@@ -53,6 +54,11 @@ def _options(stored: Evidence, given: Options) -> Options:
         compilers = (row.config["cc"],)  # whole, even with a comma in it
     elif "cc" in row.config and not given.filters.compilers:
         note("note: another's compiler path is never run, so this uses ours; --cc names one")
+    if not (stored.own or given.extensions) and what_if.folders(asked.extensions):
+        raise UserError(
+            "it is another's what-if, and a path from elsewhere is never built. "
+            "Name your copy of its extension with --extension."
+        )
     if row.origin != OWN_ORIGIN and not given.folders:
         option = request.folder_option(stored)
         if not stored.own:
@@ -73,6 +79,7 @@ def _options(stored: Evidence, given: Options) -> Options:
         filters=replace(asked.filters, compilers=given.filters.compilers or compilers),
         impl_dirs=(given if given.folders else asked).impl_dirs,
         peripherals=(given if given.folders else asked).peripherals,
+        extensions=given.extensions or asked.extensions,
         workers=given.workers,
         timeout=given.timeout or asked.timeout,
         yes=given.yes,

@@ -3,18 +3,18 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pqrvbench import names, plan
 from pqrvbench.boards import naming, opening
 from pqrvbench.boards.visit import Visit
 from pqrvbench.build.toolchain import find_compiler
-from pqrvbench.catalog import backends
+from pqrvbench.catalog import backends, what_if
 from pqrvbench.catalog.folders import Folder, find_folders
 from pqrvbench.catalog.overlays import find_peripherals
 from pqrvbench.catalog.program import OWN_ORIGIN, Implementation
-from pqrvbench.catalog.targets import Target, load_targets
+from pqrvbench.catalog.targets import WHAT_IF, Target, load_targets
 from pqrvbench.catalog.variants import load_variants
 from pqrvbench.checks.cases import Inputs
 from pqrvbench.checks.oracles import ORACLES
@@ -22,6 +22,7 @@ from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
 from pqrvbench.output.progress import note
 from pqrvbench.regression.noise import MIN_SAMPLES
+from pqrvbench.rtl.design import load_design
 from pqrvbench.system import packages, tools
 from pqrvbench.trial import Settings
 
@@ -32,15 +33,24 @@ _BOARD_PATIENCE = 10  # a microcontroller is far slower than its emulator
 
 
 def implementations(options: Options) -> list[Implementation]:
-    variants = load_variants(find_peripherals(options.peripherals))
+    extensions = what_if.find_extensions(options.extensions)
+    variants = load_variants(
+        [*find_peripherals(options.peripherals), *what_if.overlays(extensions)]
+    )
     spellings = [*ORACLES, *(variant.scheme for variant in variants)]
     schemes = options.filters.schemes or ()
     single = len(schemes) == 1 and re.fullmatch(r"(?!all$)[\w-]+", schemes[0], re.IGNORECASE)
     return [*variants, *find_folders(options.impl_dirs, spellings, schemes[0] if single else None)]
 
 
+def all_targets(options: Options) -> dict[str, Target]:
+    """With the what-ifs that the options ask for."""
+    extensions = what_if.find_extensions(options.extensions)
+    return what_if.supposed(load_targets(boards=True), extensions, options.latencies)
+
+
 def _targets(options: Options) -> dict[str, Target]:
-    known = load_targets(boards=True)
+    known = all_targets(options)
     if options.board:
         return known
     named = names.select("target", options.filters.targets, known).in_full
@@ -127,8 +137,28 @@ def select_jobs(options: Options) -> list[plan.Job]:
     if options.peripherals and not any(job.overlay or job.peripheral for job in jobs):
         note("note: no variant of --peripheral applies to the selection; `list impls` shows them")
 
+    _check_what_ifs(jobs, options)
     ensure_tools(jobs, options)
     return jobs
+
+
+def _check_what_ifs(jobs: Sequence[plan.Job], options: Options) -> None:
+    """An option that changed nothing would leave the user believing in a what-if."""
+    isas = [job.isa for job in jobs if job.isa_config]
+    for extension in what_if.find_extensions(options.extensions):
+        if not any(each.name == extension.name for isa in isas for each in isa.custom):
+            needs = ", ".join(sorted(extension.needs))
+            raise UserError(f"{extension.name} needs {needs}, which no selected ISA has")
+    timed = [job.isa for job in jobs if job.isa_config and not job.target.counts_only]
+    present = [item.name for isa in timed for each in isa.custom for item in each.instructions]
+    for pattern, _ in options.latencies:
+        if not names.matching(pattern, present):
+            raise UserError(
+                "--latency needs a target with a timing model and with that instruction: "
+                "add --extension"
+            )
+    if any(job.rtl and job.isa_config.get(WHAT_IF) for job in jobs):
+        raise UserError("a what-if needs the timing model, and a peripheral needs RTL")
 
 
 def _on_simulators(jobs: list[plan.Job], options: Options) -> list[plan.Job]:
@@ -161,9 +191,15 @@ def _on_simulators(jobs: list[plan.Job], options: Options) -> list[plan.Job]:
 def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
     compilers = dict.fromkeys(job.cc for job in jobs)
     needs = tools.needs(() if options.board else (job.target for job in jobs), compilers)
-    packages.ensure([*needs, *(tools.RTL if any(job.rtl for job in jobs) else ())], options.yes)
+    packages.ensure([*needs, *rtl_needs(job.target for job in jobs if job.rtl)], options.yes)
     for cc in compilers:
         find_compiler(cc)
+
+
+def rtl_needs(targets: Iterable[Target]) -> list[packages.Need]:
+    designs = [load_design(file) for file in {target.rtl for target in targets} if file]
+    spinal = tools.SPINAL if any(design.spinal for design in designs) else ()
+    return [*tools.VERILATOR, *spinal] if designs else []
 
 
 def settings_of(job: plan.Job, options: Options) -> Settings:

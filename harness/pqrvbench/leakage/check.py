@@ -42,7 +42,9 @@ def check_constant_time(
     steps = public_steps(image.file)
     marked = own or bool(steps)
     if job.implementation.kind.is_kernel:
-        chosen = probes.kernel_probes(workload.cases)
+        chosen = iter(of_kernel := list(probes.kernel_probes(workload.cases)))
+        if not of_kernel:
+            return Leakage(left_out="the sampling of the public matrix, which holds no secret")
     elif oracle is None:
         return Leakage(left_out=_NO_ORACLE)
     elif isinstance(oracle, Kyber):

@@ -31,8 +31,9 @@ class Probe:
 
 
 def kernel_probes(cases: Sequence[Case]) -> Iterator[Probe]:
-    """Every operand is secret."""
-    random = [case for case in cases if case.purpose is not Purpose.CHECK]
+    """Every operand is secret, but for the seed of the public matrix."""
+    secret = (case for case in cases if not case.operation.startswith("uniform"))
+    random = [case for case in secret if case.purpose is not Purpose.CHECK]
     for operation in dict.fromkeys(case.operation for case in random):
         pair = [case for case in random if case.operation == operation][:2]
         yield Probe(tuple(pair), {b.name: [range(b.size)] for b in pair[0].call.buffers})

@@ -139,6 +139,13 @@ def _figure(probe: Probe, row: Row) -> float | None:
 
 def _combined(recipe: Recipe, figures: list[float]) -> float | None:
     own, others = figures[: len(recipe.probes)], figures[len(recipe.probes) :]
+    if amdahl := recipe.amdahl:
+        others = [
+            old - count * amdahl.saving for old, count in zip(amdahl.before, own, strict=True)
+        ]
+        if min(others) <= 0:
+            return None
+        own = list(amdahl.before)
     if not others:
         return statistics.fmean(own) if recipe.averaged else sum(own)
     pairs = list(zip(own, others, strict=True)) if recipe.averaged else [(sum(own), sum(others))]

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from pqrvbench.catalog.tomlfile import Table
-from pqrvbench.papers.tables import METRICS, Form, Probe, Recipe, Run
+from pqrvbench.papers.tables import METRICS, Amdahl, Form, Probe, Recipe, Run
 
 _RUN = ("target", "isa", "scheme", "impl", "cc", "opt", "keccak", "sim", "iterations")
 _PROBE = (*_RUN, "operation", "statistic", "per_way")
-_KEYS = (*_PROBE, "metric", "against", "form", "combine")
+_KEYS = (*_PROBE, "metric", "against", "form", "combine", "amdahl")
 
 
 def read(layers: Sequence[Table]) -> Recipe:
@@ -31,7 +31,18 @@ def read(layers: Sequence[Table]) -> Recipe:
     combine = _choice(merged, "combine", ("sum", "mean"))
     if len(probes) > 1 and not combine:
         raise merged.error("combine", "is missing, and the cell has several figures")
-    return Recipe(probes, against, Form(form or Form.RATIO), combine == "mean")
+    amdahl = _amdahl(merged, len(probes)) if "amdahl" in values else None
+    if amdahl and (against or probes[0].metric != "permutations"):
+        raise merged.error("amdahl", "needs the metric permutations, and no 'against'")
+    return Recipe(probes, against, Form(form or Form.RATIO), combine == "mean", amdahl)
+
+
+def _amdahl(ours: Table, count: int) -> Amdahl:
+    table = ours.table("amdahl").only("before", "saving")
+    before = table.get("before", list)
+    if len(before) != count or not all(type(cycles) is int and cycles > 0 for cycles in before):
+        raise table.error("before", f"must be {count} numbers of cycles")
+    return Amdahl(tuple(before), table.get("saving", int))
 
 
 def _probes(table: Table) -> tuple[Probe, ...]:
@@ -55,7 +66,7 @@ def _probes(table: Table) -> tuple[Probe, ...]:
                 cc=_choice(table, "cc", ("gcc", "clang")) or "gcc",
                 opt=_choice(table, "opt", ("2", "3", "s")) or "3",
                 keccak=table.optional("keccak", str),
-                sim=_choice(table, "sim", ("model", "rtl")) or "model",
+                sim=_choice(table, "sim", ("model", "rtl", "count")) or "model",
                 iterations=iterations,
             ),
             operation,

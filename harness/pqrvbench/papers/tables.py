@@ -12,6 +12,7 @@ METRICS = {
     "cycles_max": "cycles",
     "device_cycles": "cycles",
     "instructions": "instructions",
+    "permutations": "permutations",
     "cpi": "CPI",
     "hash_percent": "% of cycles",
     "stack_bytes": "bytes",
@@ -59,18 +60,29 @@ class Probe:
 
 
 @dataclass(frozen=True)
+class Amdahl:
+    """The speed-up if each of our permutations took `saving` cycles off a published figure."""
+
+    before: tuple[int, ...]  # one for each probe
+    saving: int
+
+
+@dataclass(frozen=True)
 class Recipe:
     probes: tuple[Probe, ...]
     against: tuple[Probe, ...] = ()  # none, or one for each probe
     form: Form = Form.RATIO
     averaged: bool = False  # the mean over the probes, rather than their sum
+    amdahl: Amdahl | None = None
 
     @property
     def is_rate(self) -> bool:
-        return bool(self.against) or self.probes[0].metric == "cpi"
+        return bool(self.against or self.amdahl) or self.probes[0].metric == "cpi"
 
     @property
     def unit(self) -> str:
+        if self.amdahl:
+            return "an Amdahl estimate from our counts of permutations"
         unit = METRICS[self.probes[0].metric]
         if not self.against:
             return unit

@@ -20,6 +20,7 @@ _VECTOR = (
     *("vector load, store", "vector strided, indexed, segment"),
 )
 CLASSES = dict(enumerate(_SCALAR, 64)) | dict(enumerate(_VECTOR, 96))
+CLASSES |= dict(enumerate(("extension", "extension load, store"), 128))
 
 
 def is_cycles(key: int) -> bool:

@@ -3,11 +3,12 @@
 import re
 import shlex
 
+from pqrvbench.catalog.extensions import own_extensions
 from pqrvbench.catalog.program import OWN_ORIGIN
 from pqrvbench.errors import UserError
 from pqrvbench.store.evidence import Evidence
 
-_SIMULATED = ("model", "rtl")
+_SIMULATED = ("model", "rtl", "count")
 
 
 def obstacle(result: Evidence) -> str | None:
@@ -25,7 +26,17 @@ def obstacle(result: Evidence) -> str | None:
 
 def folder_option(result: Evidence) -> str:
     """The option that takes its origin, if that is not ours."""
-    return "--peripheral" if result.request.get("overlay") == "peripheral" else "--impl-dir"
+    overlay = result.request.get("overlay")
+    return f"--{overlay}" if overlay in ("peripheral", "extension") else "--impl-dir"
+
+
+def extensions(result: Evidence) -> list[str]:
+    """The values of --extension. Another's folder becomes a placeholder."""
+    stored = result.request.get("extensions")
+    return [
+        text if result.own or text in own_extensions() else "PATH/TO/EXTENSION"
+        for text in map(str, stored if isinstance(stored, list) else ())
+    ]
 
 
 def command_line(result: Evidence, program: str = "./bench.py") -> str:
@@ -52,14 +63,16 @@ def arguments(result: Evidence) -> list[str]:
         "--cc": row.config.get("cc", family) if result.own else family,
         "--opt": row.opt,
         "--keccak": result.request.get("keccak"),
-        "--sim": None if row.board else row.source,
+        "--latency": result.request.get("latency"),
+        "--sim": None if row.board or row.source == "count" else row.source,
         "--board": row.board and (row.board if result.own else "YOUR-BOARD"),
         "--seed": row.seed,
         "--iterations": row.requested_iterations,
         "--timeout": result.request.get("timeout"),
     }
+    values.pop("--extension", None)  # a variant's folder is among those of the what-if
     words = []
-    for flag, value in values.items():
+    for flag, value in (*values.items(), *(("--extension", text) for text in extensions(result))):
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
     return [*words, "--force"]

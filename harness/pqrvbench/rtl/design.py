@@ -1,7 +1,7 @@
 """A target's RTL, from its rtl.toml."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqrvbench import digests
@@ -20,37 +20,50 @@ class Package:
 
 
 @dataclass(frozen=True)
+class Spinal:
+    main: str  # the Scala object that writes the Verilog
+    libraries: Path  # a Maven POM
+
+
+@dataclass(frozen=True)
 class Design:
+    """Its sources follow the package's. All are Scala with `spinal`, and otherwise Verilog."""
+
     top: str
     testbench: tuple[Path, ...]
-    main: str  # the Scala object that writes the Verilog
     sources: tuple[Path, ...]
-    libraries: Path  # a Maven POM
     package: Package
+    spinal: Spinal | None
 
     @property
     def verilog_digest(self) -> str:
-        """Of everything that the Verilog is generated from."""
-        files = map(digests.of_file, (*self.sources, self.libraries))
-        return digests.of_values(self.top, self.main, vars(self.package), *files)
+        """Of everything that the Verilog is made from."""
+        main, libraries = (self.spinal.main, [self.spinal.libraries]) if self.spinal else (None, [])
+        files = map(digests.of_file, (*self.sources, *libraries))
+        return digests.of_values(self.top, main, vars(self.package), *files)
 
 
 def load_design(file: Path) -> Design:
-    table = tomlfile.read(file).only("top", "testbench", "spinal", "package")
-    spinal = table.table("spinal").only("main", "sources", "libraries")
+    table = tomlfile.read(file)
+    written, spinal = table, None
+    if "spinal" in table.values:
+        table.only("top", "testbench", "spinal", "package")
+        written = table.table("spinal").only("main", "sources", "libraries")
+        spinal = Spinal(written.get("main", str), written.file("libraries"))
+    else:
+        table.only("top", "testbench", "sources", "package")
     return Design(
         top=table.get("top", str),
         testbench=table.files("testbench"),
-        main=spinal.get("main", str),
-        sources=spinal.files("sources"),
-        libraries=spinal.file("libraries"),
+        sources=written.files("sources"),
         package=_package(table.table("package")),
+        spinal=spinal,
     )
 
 
 def _package(table: tomlfile.Table) -> Package:
     table.only("requirement", "sha256", "folder", "files", "edits")
-    edits = table.table("edits")
+    edits = table.table("edits") if "edits" in table.values else replace(table, values={})
     for pattern in edits.values:
         try:
             re.compile(pattern)

@@ -2,14 +2,10 @@
 
 import os
 import re
-import sys
-import zipfile
 from pathlib import Path
 
-from pqrvbench import digests
-from pqrvbench.errors import UserError
-from pqrvbench.rtl import workshop
-from pqrvbench.rtl.design import Design, Package
+from pqrvbench.rtl import package, workshop
+from pqrvbench.rtl.design import Design
 
 _CLASSPATH_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath"
 # These programs end before the optimising compiler would repay its cost.
@@ -24,7 +20,8 @@ def verilog(design: Design) -> Path:
 
 
 def _generate(design: Design, folder: Path) -> Path:
-    sources = [*_unpack(design.package, folder), *design.sources]
+    assert design.spinal
+    sources = [*package.unpack(design.package, folder), *design.sources]
     listing = folder / "classpath"
     workshop.run_step(
         "fetching SpinalHDL and Scala with Maven",
@@ -33,7 +30,7 @@ def _generate(design: Design, folder: Path) -> Path:
             "-B",
             "-q",
             "-f",
-            design.libraries,
+            design.spinal.libraries,
             _CLASSPATH_GOAL,
             f"-Dmdep.outputFile={listing}",
         ],
@@ -48,31 +45,7 @@ def _generate(design: Design, folder: Path) -> Path:
         "compiling the SoC's description",
         [*java, "scala.tools.nsc.Main", *options, "-d", classes, *sources],
     )
-    workshop.run_step("generating Verilog", [*java, design.main, folder])
+    workshop.run_step("generating Verilog", [*java, design.spinal.main, folder])
     made = folder / f"{design.top}.v"
     made.write_text(_PUBLIC.sub("", made.read_text()))
     return made
-
-
-def _unpack(package: Package, folder: Path) -> list[Path]:
-    """Nothing is installed: the wheel is only read."""
-    pip = (sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--no-deps")
-    workshop.run_step(
-        f"fetching {package.requirement} with pip",
-        [*pip, "--only-binary=:all:", "--dest", folder, package.requirement],
-    )
-    (wheel,) = folder.glob("*.whl")
-    if (found := digests.of_file(wheel)) != package.sha256:
-        raise UserError(f"{wheel.name} has SHA-256 {found}, but {package.sha256} is expected")
-    files = []
-    with zipfile.ZipFile(wheel) as archive:
-        for name in package.files:
-            if f"{package.folder}/{name}" not in archive.namelist():
-                raise UserError(f"{wheel.name} holds no {package.folder}/{name}")
-            text = archive.read(f"{package.folder}/{name}").decode()
-            for pattern, replacement in package.edits:
-                text = re.sub(pattern, replacement, text)
-            files.append(folder / "package" / name)
-            files[-1].parent.mkdir(parents=True, exist_ok=True)
-            files[-1].write_text(text, encoding="utf-8")
-    return files

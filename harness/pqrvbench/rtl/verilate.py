@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pqrvbench import digests, paths
 from pqrvbench.output.progress import note
-from pqrvbench.rtl import spinal, workshop
+from pqrvbench.rtl import package, spinal, workshop
 from pqrvbench.rtl.design import Design
 
 # What the design leaves undefined is 0, so that every run is the same.
@@ -41,7 +41,11 @@ def _sources(design: Design) -> list[Path]:
 def _build(design: Design, folder: Path) -> Path:
     note("rtl: building the simulator, which takes a few minutes, once")
     # Make cannot handle a space in a path, so it sees only copies.
-    verilog = shutil.copy(spinal.verilog(design), folder / f"{design.top}.v")
+    if design.spinal:
+        verilog = [Path(shutil.copy(spinal.verilog(design), folder / f"{design.top}.v"))]
+    else:
+        verilog = package.unpack(design.package, folder)
+        verilog += [Path(shutil.copy(file, folder)) for file in design.sources]
     copies = [Path(shutil.copy(file, folder)) for file in _sources(design)]
     frames = folder / "frame.o"
     workshop.run_step("compiling the testbench", ["cc", "-c", folder / "frame.c", "-o", frames])
@@ -50,7 +54,7 @@ def _build(design: Design, folder: Path) -> Path:
         [
             *("verilator", *_FLAGS, "-j", str(len(os.sched_getaffinity(0)))),
             *("--top-module", design.top, "--Mdir", folder / "build", "-o", "simulator"),
-            *(verilog, frames, *(file for file in copies if file.suffix == ".cpp")),
+            *(*verilog, frames, *(file for file in copies if file.suffix == ".cpp")),
         ],
     )
     return folder / "build" / "simulator"

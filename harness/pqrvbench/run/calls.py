@@ -21,6 +21,7 @@ class Call:
     entry: str
     arguments: tuple[Buffer | int, ...]
     randomness: bytes = b""
+    alignment: int = 8  # the least that each buffer gets, up to 16
 
     @property
     def buffers(self) -> list[Buffer]:

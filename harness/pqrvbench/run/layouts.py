@@ -155,7 +155,7 @@ class _Packed(Layout):
         return sorted(indices, key=lambda i: (self._is_input(i), bool(self._buffers[i].data)))
 
     def _span(self, buffer: Buffer) -> int:
-        return _rounded(buffer.size + self._GUARD, 8)
+        return _rounded(buffer.size + self._GUARD, self._call.alignment)
 
     def _lead(self, spans: int) -> int:
         return _rounded(spans + self._GUARD, _STACK_ALIGN) - spans

@@ -8,9 +8,11 @@ import struct
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pqrvbench import digests
+from pqrvbench.build import elf
 from pqrvbench.build.images import Image
 from pqrvbench.catalog.targets import Isa, Target
 from pqrvbench.errors import UserError
@@ -42,6 +44,7 @@ class Qemu(ABC):
         self._version = (int(version[2]), int(version[3]))
         self._plugin: Path | None = None
         self._lock = threading.Lock()
+        custom = [each.instructions for isa in target.isas.values() for each in isa.custom]
         self.provenance = Provenance(
             source="model",
             simulator=f"{target.simulator} {version[1]}",
@@ -49,9 +52,13 @@ class Qemu(ABC):
             model_error=model.error,
             kernel_error=model.kernel_error,
             digest=digests.of_values(
-                banner, model.digest, model.version, *target.simulator_arguments
+                banner, model.digest, model.version, *target.simulator_arguments, *map(repr, custom)
             ),
         )
+        if target.counts_only:
+            self.provenance = replace(
+                self.provenance, source="count", model=None, model_error=None, kernel_error=None
+            )
 
     def prepare(self) -> None:
         self._built_plugin()
@@ -73,9 +80,16 @@ class Qemu(ABC):
                 self._plugin = plugin.build_plugin(self._core, self._version)
             return self._plugin
 
-    def _plugin_option(self, image: Image, report: int, guard: plugin.Guard | None = None) -> str:
+    def _plugin_option(
+        self, image: Image, isa: Isa, report: int, guard: plugin.Guard | None = None
+    ) -> tuple[str, str | None]:
+        """QEMU's option, and the field of a Reading that the plugin then adds to its RECORD."""
         at = image.symbols
-        return plugin.plugin_option(
+        operands = range(at.get("operand_load", 0), at.get("operand_end", 0))
+        more = [*plugin.extension_arguments(isa, operands)] if isa.custom else []
+        if keccak := (isa.custom or self._target.counts_only) and _one_way_keccak(image):
+            more.append(f"permutation={keccak:#x}")
+        option = plugin.plugin_option(
             self._built_plugin(),
             self._core,
             report_fd=report,
@@ -85,7 +99,19 @@ class Qemu(ABC):
             ignored=[range(at["runner_start"], at["runner_end"])],
             exchange=self._exchange,
             guard=guard,
+            more=more,
         )
+        return option, "permutations" if keccak else None
+
+
+def _one_way_keccak(image: Image) -> int | None:
+    """Its address, unless another function permutes too. The plugin could not tell how often."""
+    linked = elf.addresses(image.file)
+    if "keccak_batch_permute" in linked:
+        return None
+    if "keccak_f1600" in linked and "pqrv_keccak_f1600" in linked:  # a third party's, and ours
+        return None
+    return linked.get("pqrv_keccak_f1600") or linked.get("keccak_f1600")
 
 
 @contextlib.contextmanager
@@ -100,11 +126,14 @@ def plugin_pipe() -> Iterator[tuple[int, int]]:
         os.close(theirs)
 
 
-def take_reading(readings: int, layout: struct.Struct = plugin.RECORD) -> Reading:
+def take_reading(readings: int, extra: str | None = None) -> Reading:
+    """`extra` names the field of a word that follows the RECORD."""
+    layout = struct.Struct(plugin.RECORD.format + "Q" * bool(extra))
     try:
         record = os.read(readings, 2 * layout.size)
     except BlockingIOError:
         record = b""
     if len(record) != layout.size:
         raise Failure(Status.CRASHED, "the timing model did not report the call exactly once")
-    return Reading(*layout.unpack(record))
+    cycles, instructions, hashing, *more = layout.unpack(record)
+    return Reading(cycles, instructions, hashing, **({extra: more[0]} if extra else {}))

@@ -8,7 +8,8 @@ import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import serial
 
@@ -44,20 +45,23 @@ class QemuSystem(Qemu):
             faults, fault_report = stack.enter_context(plugin_pipe())
             monitor, console = map(stack.enter_context, socket.socketpair())
             guard = plugin.Guard(fault_report, memory.rom, memory.ram, alone=not timed)
+            option, extra = self._plugin_option(image, isa, report, guard)
             command = [
                 shutil.which(self.program) or self.program,
                 *("-nodefaults", "-no-user-config", "-display", "none"),
                 *self._target.simulator_arguments,
                 *("-chardev", "stdio,id=uart,signal=off", "-serial", "chardev:uart"),
                 *("-chardev", f"socket,id=console,fd={console.fileno()}", "-mon", "console"),
-                *("-plugin", self._plugin_option(image, report, guard)),
+                *("-plugin", option),
                 *("-kernel", str(image.file)),
             ]
             inherited = [report, fault_report, console.fileno()]
             process = stack.enter_context(
                 processes.child(command, env={}, pass_fds=inherited, terminal=terminal)
             )
-            yield _SerialLink(process, terminal, port, readings, faults, monitor)
+            yield _SerialLink(
+                process, terminal, port, partial(take_reading, readings, extra), faults, monitor
+            )
 
 
 @contextlib.contextmanager
@@ -83,14 +87,14 @@ class _SerialLink:
         process: "subprocess.Popen[bytes]",
         terminal: int,
         port: serial.Serial,
-        readings: int,
+        reading: Callable[[], Reading],
         faults: int,
         monitor: socket.socket,
     ) -> None:
         assert process.stderr
         self._process, self._errors = process, process.stderr.fileno()
         self._terminal, self._port = terminal, port
-        self._readings, self._faults, self._monitor = readings, faults, monitor
+        self._reading, self._faults, self._monitor = reading, faults, monitor
         self._interrupted = False
 
     def send(self, data: bytes, seconds: float) -> int:
@@ -122,7 +126,7 @@ class _SerialLink:
         self._interrupted = True
 
     def reading(self) -> Reading:
-        return take_reading(self._readings)
+        return self._reading()
 
     def _registers(self, first: bytes = b"") -> tuple[int, int]:
         """The pc and sp, from QEMU's monitor."""

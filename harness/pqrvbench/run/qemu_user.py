@@ -28,11 +28,13 @@ class QemuUser(Qemu):
     def start(self, image: Image, isa: Isa, timed: bool) -> Iterator[Link]:
         command = self._emulator(isa)
         with plugin_pipe() as (readings, report):
+            extra = None
             if timed:
-                command += ["-plugin", self._plugin_option(image, report)]
+                option, extra = self._plugin_option(image, isa, report)
+                command += ["-plugin", option]
             # QEMU reads options from its environment, so it gets none.
             with processes.child([*command, image.file], env={}, pass_fds=[report]) as process:
-                yield ReportingLink(process, readings)
+                yield ReportingLink(process, readings, extra)
 
     def whole_program(
         self, file: Path, entry: int, isa: Isa, arguments: Sequence[str]
@@ -72,9 +74,11 @@ def cpu_option(isa: Isa, version: tuple[int, int]) -> str:
 
 
 class ReportingLink(PipeLink):
-    def __init__(self, process: "subprocess.Popen[bytes]", readings: int) -> None:
+    def __init__(
+        self, process: "subprocess.Popen[bytes]", readings: int, extra: str | None
+    ) -> None:
         super().__init__(process)
-        self._readings = readings
+        self._readings, self._extra = readings, extra
 
     def reading(self) -> Reading:
-        return take_reading(self._readings)
+        return take_reading(self._readings, self._extra)

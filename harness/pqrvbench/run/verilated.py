@@ -1,7 +1,6 @@
 """Runs images on a target's RTL, under Verilator."""
 
 import contextlib
-import struct
 import subprocess
 import tempfile
 import threading
@@ -24,7 +23,7 @@ from pqrvbench.run.qemu import plugin_pipe, take_reading
 from pqrvbench.status import Failure
 from pqrvbench.system import processes
 
-_RECORD = struct.Struct("<4Q")  # the monitor's `reading`
+_ANY_WORD = (0, 0)  # a mask and a match
 
 
 class Verilated:
@@ -91,7 +90,7 @@ class Verilated:
             (at["runner_start"], at["runner_end"]),
             (memory.rom.start, memory.rom.stop),
             (memory.ram.start, memory.ram.stop),
-            *isa_check.encodings(isa),
+            *([_ANY_WORD] if self._target.traps else isa_check.encodings(isa)),
         ]
         return [f"{first:x}:{second:x}" for first, second in pairs]
 
@@ -102,5 +101,5 @@ class _MonitoredLink(PipeLink):
         self._readings, self._attached = readings, attached
 
     def reading(self) -> Reading:
-        reading = take_reading(self._readings, _RECORD)
+        reading = take_reading(self._readings, "device_cycles")
         return reading if self._attached else replace(reading, device_cycles=None)

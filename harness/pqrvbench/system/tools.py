@@ -43,13 +43,16 @@ _SIMULATORS = {
     "qemu-user": program("qemu-riscv64", "qemu-user", "runs RISC-V Linux programs"),
     "qemu-system": program("qemu-system-riscv32", "qemu-system-misc", "runs bare-metal images"),
 }
-RTL = (
+VERILATOR = (
     program("verilator", "verilator", "compiles RTL into a simulator"),
     program("g++", "g++", "compiles Verilator's output"),
     program("make", "make", "runs Verilator's build"),
+)
+SPINAL = (
     program("java", "default-jre-headless", "runs SpinalHDL, which generates the RTL"),
     program("mvn", "maven", "fetches SpinalHDL and Scala"),
 )
+RTL = (*VERILATOR, *SPINAL)
 YOSYS = program("yosys", "yosys", "estimates the area of a peripheral")
 
 

@@ -6,10 +6,12 @@ import struct
 import subprocess
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqrvbench.catalog.extensions import UNITS
+from pqrvbench.catalog.targets import Isa
 from pqrvbench.errors import UserError
 from pqrvbench.paths import cache_dir
 from pqrvbench.timing.core import Core
@@ -74,6 +76,7 @@ def plugin_option(
     ignored: Sequence[range],
     exchange: Path | None = None,
     guard: Guard | None = None,
+    more: Sequence[str] = (),
 ) -> str:
     """Return the value of QEMU's -plugin option, to be passed as one argument with no shell.
 
@@ -89,11 +92,28 @@ def plugin_option(
         f"hashing={_span(hashing)}",
         *(f"ignore={_span(span)}" for span in ignored),
         *([f"exchange={exchange}"] if exchange else []),
+        *more,
     ]
     if guard:
         arguments += [f"faults={guard.fault_fd:#x}", f"untimed={guard.alone:d}"]
         arguments += [f"rom={_span(guard.rom)}", f"ram={_span(guard.ram)}"]
     return ",".join(argument.replace(",", ",,") for argument in arguments)
+
+
+def extension_arguments(isa: Isa, operands: range) -> Iterator[str]:
+    """`operands` is the code through which the handler loads and stores. custom.c reads these."""
+
+    def numbers(*values: int) -> str:
+        return ":".join(f"{value:x}" for value in values)
+
+    yield f"operands={_span(operands)}"
+    for each in (each for extension in isa.custom for each in extension.instructions):
+        group = each.vector_bits and max(1, each.vector_bits // (isa.vlen or 1))
+        costs = (UNITS.index(each.unit), each.cycles, each.permutes, group)
+        yield f"instruction={numbers(each.mask, each.match, *costs)}"
+        for written, operand in (*((0, o) for o in each.reads), *((1, o) for o in each.writes)):
+            file, place = operand.file, (operand.shift, operand.scale, operand.offset)
+            yield f"operand={numbers(written, file.kind, file.count, *place, file.cells)}"
 
 
 def _span(addresses: range) -> str:

@@ -8,6 +8,10 @@
 #include "payloads.h"
 #include "support/support.h"
 
+#ifdef PQRV_EMULATE
+#include "extension/dispatch.h"
+#endif
+
 enum { ARGUMENTS = 8, FILL = 0xd7 };
 
 /* The body is the end of the buffers. */
@@ -63,6 +67,9 @@ void runner_start(void) {
     copy(pqrv_data_start, pqrv_data_image, span(pqrv_data_start, pqrv_data_end));
     fill(pqrv_data_end, 0, span(pqrv_data_end, pqrv_bss_end));
     hal_init();
+#ifdef PQRV_EMULATE
+    extension_install();
+#endif
     uintptr_t start = (uintptr_t)pqrv_ram_start;
     size_t arena = span(pqrv_ram_start, pqrv_heap_start);
     struct hello hello = {start + RUNNER_STACK_BYTES, arena - RUNNER_STACK_BYTES, start, arena,

@@ -325,7 +325,8 @@ static int result_registers(const VectorOperands *v, int g) {
     return v->group == GROUP_NARROWING ? whole_registers(state.vtype.log2_lmul) : g * v->fields;
 }
 
-static VectorCost vector_cost(const VectorOperands *v, int g) {
+static VectorCost vector_cost(const Instruction *insn, int g) {
+    const VectorOperands *v = &insn->vector;
     int sew = 8 << state.vtype.log2_sew_bytes;
     int busy;
     switch ((VectorOperation)v->operation) {
@@ -360,6 +361,8 @@ static VectorCost vector_cost(const VectorOperands *v, int g) {
         busy = later(vlmax * v->fields * VELEMENT_OCCUPANCY, VELEMENT_MIN_OCCUPANCY);
         return (VectorCost){MEMORY, busy, busy, false};
     }
+    case V_CUSTOM:
+        return (VectorCost){PERMUTE, insn->custom.cycles, insn->custom.cycles, false};
     case V_OTHER:
         break;
     }
@@ -373,6 +376,9 @@ INLINE Cycle vector_operand(unsigned number, bool for_multiply) {
 static Cycle await_vector_operands(const Instruction *insn, Cycle at) {
     const VectorOperands *v = &insn->vector;
     bool multiply = v->operation == V_MULTIPLY;
+    if (v->operation == V_CUSTOM) { /* it may want all of a group at once */
+        at = later(at, held(STALL_VECTOR_BUSY, state.vector_idle));
+    }
     at = later(at, OPERAND(insn->rs1, as_address));
     at = later(at, OPERAND(insn->rs2, as_address));
     at = later(at, vector_operand(v->vs1, multiply));
@@ -403,7 +409,7 @@ static void produce_vector(const VectorOperands *v, int g, VectorCost cost, Cycl
 
 INLINE void issue_vector(Front *front, const Instruction *insn) {
     int g = whole_registers(log2_group(&insn->vector));
-    VectorCost cost = vector_cost(&insn->vector, g);
+    VectorCost cost = vector_cost(insn, g);
     VectorKind previous = state.vector_kind;
     bool overlaps = (previous == LOGIC || previous == MEMORY) && cost.kind != previous; /* V2 */
 

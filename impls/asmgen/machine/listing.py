@@ -74,16 +74,27 @@ def _comment(text: str) -> str:
     return "\n".join([f"/* {first}", *(f" * {line}".rstrip() for line in rest), " */"])
 
 
-def _function(function: Lowered) -> str:
-    name = function.name
-    lines = [
-        _comment(function.comment),
+def function_text(name: str, comment: str, lines: Sequence[str]) -> str:
+    """From instructions and labels that are text already."""
+    split = (line.partition(" ") for line in lines)
+    body = (a if a.endswith(":") else f"    {a:<7} {rest}".rstrip() for a, _, rest in split)
+    return "\n".join([*_opening(name, comment), *body, f"    .size   {name}, . - {name}"])
+
+
+def _opening(name: str, comment: str) -> list[str]:
+    return [
+        _comment(comment),
         f'    .section .text.{name},"ax",@progbits',
         f"    .globl  {name}",
         f"    .type   {name}, @function",
         "    .balign 4",
         f"{name}:",
     ]
+
+
+def _function(function: Lowered) -> str:
+    name = function.name
+    lines = _opening(name, function.comment)
     if function.frame_size:
         lines.append(f"    addi    sp, sp, -{function.frame_size}")
     heads = sorted(block.head for block in function.blocks if block.head is not None)

@@ -1,6 +1,7 @@
 // What lies outside Soc.scala's pins: the clock, the RAMs' cells, the UART's registers and the
 // peripheral.
 #include "VSoc.h"
+#include "devices.h"
 #include "monitor.h"
 #include "socket.h"
 
@@ -10,22 +11,14 @@ namespace {
 
 constexpr Range RAM = {0x80000000, 0x80060000};
 constexpr uint32_t BLOCK_A_BYTES = 256 << 10, BLOCK_B_BYTES = 128 << 10;
-constexpr Range UART = {0xf0010000, 0xf0010008};
 constexpr Range SOCKET = {0xe0000000, 0xe0010000};
 constexpr uint32_t APB_BASE = 0xf0000000;
-constexpr uint32_t RECEIVED = 1 << 16, ALL_SLOTS_FREE = 16 << 16;
 constexpr int RESET_CYCLES = 8;
 
 uint32_t cells[(BLOCK_A_BYTES + BLOCK_B_BYTES) / 4];
 
-// One clock edge of an enabled RAM. Returns the word that it reads.
 uint32_t access(uint32_t *block, uint32_t bytes, uint32_t address, unsigned mask, uint32_t data) {
-    uint32_t &cell = block[address % bytes / 4];
-    uint32_t old = cell;
-    for (int byte = 0; mask >> byte; byte++) {
-        cell ^= mask >> byte & 1 ? (old ^ data) & 0xffu << 8 * byte : 0;
-    }
-    return old;
+    return ram_access(block[address % bytes / 4], mask, data);
 }
 
 // Each block has one port, and DMA gets it only when the CPU does not want it.
@@ -44,16 +37,6 @@ class SpareCycles : public DmaPort {
   private:
     const VSoc &soc;
 };
-
-// Whole bytes move at once: at 115200 baud a key would take longer to send than to make.
-void serve_uart(VSoc &soc) {
-    bool data_register = APB_BASE + soc.apb_PADDR == UART.start;
-    if (!soc.apb_PWRITE) {
-        soc.apb_PRDATA = data_register ? RECEIVED | console_read() : ALL_SLOTS_FREE;
-    } else if (data_register) {
-        console_write(soc.apb_PWDATA);
-    }
-}
 
 } // namespace
 
@@ -96,7 +79,8 @@ int main(int argc, char **argv) {
                                                  soc.socket_writeMask, soc.socket_writeData});
         }
         if (soc.apb_PSEL && !soc.apb_PENABLE) {
-            serve_uart(soc); // in the set-up phase, so that the data is there for the access phase
+            // In the set-up phase, so that the data is there for the access phase.
+            soc.apb_PRDATA = uart_access(APB_BASE + soc.apb_PADDR, soc.apb_PWRITE, soc.apb_PWDATA);
         }
         soc.clk = 1;
         soc.eval();

@@ -44,6 +44,7 @@ static Site *sites;
 
 static bool secret[SCALAR_REGISTERS];
 static uint32_t secret_vectors;
+static uint64_t secret_cells; /* of an extension's own registers */
 static uint64_t secret_loads, leaks_found;
 static bool trace_steps;
 
@@ -70,7 +71,7 @@ Site *observer_site(const Instruction *insn) {
 
 void observer_open(void) {
     memset(secret, 0, sizeof secret);
-    secret_vectors = secret_loads = depth = calls[0].allowance = 0;
+    secret_vectors = secret_cells = secret_loads = depth = calls[0].allowance = 0;
     shadow_clear();
     Words run = exchange_read("run");
     trace_open(run.words[0]);
@@ -184,6 +185,7 @@ static void follow_jump(const Instruction *insn, uint64_t target) {
 /* A branch or a jump ends its block, so next_pc is where it went. */
 static inline void follow(const Instruction *insn, const Access *access, uint64_t next_pc) {
     bool result = secret[insn->rs1] | secret[insn->rs2] | secret[insn->rs3];
+    result |= (secret_cells & insn->custom.reads) != 0;
     switch ((Operation)insn->operation) {
     case OP_LOAD:
     case OP_LOAD_NARROW:
@@ -227,6 +229,8 @@ static inline void follow(const Instruction *insn, const Access *access, uint64_
         break;
     }
     secret[insn->rd] = result && insn->rd != 0;
+    secret_cells =
+        result ? secret_cells | insn->custom.writes : secret_cells & ~insn->custom.writes;
 }
 
 Cycle core_run(const Instruction *insns, size_t count, const Access *accesses, uint64_t next_pc) {
@@ -251,6 +255,11 @@ Cycle core_run(const Instruction *insns, size_t count, const Access *accesses, u
 void core_reset(void) {}
 
 void core_drain(void) {}
+
+void observer_stop_clock(const Instruction *insn, unsigned cycles) {
+    (void)insn;
+    (void)cycles;
+}
 
 Cycle core_reach(const Instruction *insn) {
     (void)insn;

@@ -94,6 +94,19 @@ static VectorFlow operation_flow(const Instruction *insn) {
     };
 }
 
+static VectorFlow custom_flow(const VectorOperands *v) {
+    int log2 =
+        v->group == GROUP_WHOLE && v->log2_size > type.log2_lmul ? v->log2_size : type.log2_lmul;
+    return (VectorFlow){
+        .data = group(v->vs1, log2, 1) | group(v->vs2, log2, 1) | group(v->vs3, log2, 1),
+        .written = group(v->vd, log2, 1),
+        .partly = true,
+    };
+}
+
 VectorFlow vector_flow(const Instruction *insn, unsigned moved, unsigned vlen) {
+    if (insn->vector.operation == V_CUSTOM) {
+        return custom_flow(&insn->vector);
+    }
     return is_vector_access(insn) ? access_flow(insn, moved, vlen) : operation_flow(insn);
 }

@@ -9,7 +9,8 @@
 #include "call_stack.h"
 
 /* Keys below MAX_CAUSES are stall cycles. */
-enum { KEY_ISSUE = MAX_CAUSES, KEY_CALLS, KEY_INCLUSIVE, KEY_SCALAR = 64, KEY_VECTOR = 96 };
+enum { KEY_ISSUE = MAX_CAUSES, KEY_CALLS, KEY_INCLUSIVE };
+enum { KEY_SCALAR = 64, KEY_VECTOR = 96, KEY_CUSTOM = 128 };
 
 typedef struct Site {
     struct Site *next;
@@ -24,7 +25,7 @@ static Function *functions;
 static size_t function_count;
 static Site *sites;
 static const Instruction *previous;
-static Cycle previous_at;
+static Cycle previous_at, stopped;
 
 void observer_setup(void) {
     Words entries = exchange_read("functions");
@@ -54,6 +55,12 @@ Site *observer_site(const Instruction *insn) {
 void observer_open(void) {
     memset(stall_bounds, 0, sizeof stall_bounds);
     previous = NULL;
+    stopped = 0;
+}
+
+void observer_stop_clock(const Instruction *insn, unsigned cycles) {
+    insn->site->issue += cycles;
+    stopped += cycles;
 }
 
 /* A bound left by an earlier instruction is at most that one's issue cycle, and so harmless. */
@@ -75,7 +82,7 @@ void issued(const Instruction *insn, Cycle at) {
         previous_at = at;
     }
     if (!previous || previous->operation == OP_JUMP || previous->site->function != site->function) {
-        call_stack_transfer(previous, insn->pc, site->function, previous_at);
+        call_stack_transfer(previous, insn->pc, site->function, previous_at + stopped);
     }
     site->count++;
     if (at > previous_at) {
@@ -94,7 +101,7 @@ static void report(uint64_t address, uint64_t key, uint64_t *counter) {
 }
 
 void observer_close(void) {
-    call_stack_unwind(previous_at);
+    call_stack_unwind(previous_at + stopped);
     findings_begin();
     for (Site *site = sites; site != NULL; site = site->next) {
         const Instruction *insn = site->insn;
@@ -103,6 +110,7 @@ void observer_close(void) {
         }
         bool vector = insn->operation == OP_VECTOR;
         int class = vector ? KEY_VECTOR + insn->vector.operation : KEY_SCALAR + insn->operation;
+        class = insn->custom.cycles ? KEY_CUSTOM + (is_load_or_store(insn) ? 1 : 0) : class;
         report(insn->pc, class, &site->count);
         report(insn->pc, KEY_ISSUE, &site->issue);
         for (int cause = 0; cause < MAX_CAUSES; cause++) {

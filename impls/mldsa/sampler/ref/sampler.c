@@ -4,8 +4,13 @@
 
 #define CANDIDATE_MASK 0x7fffff
 
-unsigned mldsa_sample_uniform(mldsa_poly *a, unsigned filled,
-                              const uint8_t block[SPONGE_SHAKE128_RATE]) {
+/* A back end that falls back on this one gives it another name. */
+#ifndef MLDSA_PORTABLE_UNIFORM
+#define MLDSA_PORTABLE_UNIFORM mldsa_sample_uniform
+#endif
+
+unsigned MLDSA_PORTABLE_UNIFORM(mldsa_poly *a, unsigned filled,
+                                const uint8_t block[SPONGE_SHAKE128_RATE]) {
     const word_32 *words = (const void *)block, *const words_end = words + SPONGE_SHAKE128_RATE / 4;
     int32_t *next = a->c + filled, *const end = a->c + MLDSA_N;
 

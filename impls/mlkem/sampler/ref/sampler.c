@@ -84,6 +84,7 @@ FORCE_INLINE void cbd3(mlkem_poly *a, const uint8_t bytes[64 * 3], bool add) {
     }
 }
 
+#ifndef MLKEM_SAMPLER_OWN_CBD
 void mlkem_sample_cbd2(mlkem_poly *a, const uint8_t bytes[64 * 2]) {
     cbd2(a, bytes, false);
 }
@@ -91,6 +92,7 @@ void mlkem_sample_cbd2(mlkem_poly *a, const uint8_t bytes[64 * 2]) {
 void mlkem_sample_cbd3(mlkem_poly *a, const uint8_t bytes[64 * 3]) {
     cbd3(a, bytes, false);
 }
+#endif
 
 void mlkem_add_cbd2(mlkem_poly *a, const uint8_t bytes[64 * 2]) {
     cbd2(a, bytes, true);

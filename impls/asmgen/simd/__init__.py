@@ -1,0 +1,1 @@
+"""Code for the SIMD processor of Ye et al. docs/simd.md describes its instructions."""
