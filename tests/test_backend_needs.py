@@ -6,6 +6,7 @@ import pytest
 
 from kernel_rig import COMPILERS
 from pqrvbench.catalog.backends import backends
+from pqrvbench.catalog.extensions import own_extensions
 from pqrvbench.paths import IMPLS
 
 SLOTS = sorted({manifest.parents[1] for manifest in IMPLS.glob("*/*/*/backend.toml")})
@@ -14,7 +15,8 @@ ASSEMBLY = [
     for slot in SLOTS
     for backend in backends(slot).values()
     for source in backend.sources
-    if source.suffix == ".S"
+    # An extension's instructions assemble only with its headers, which every build of it tests.
+    if source.suffix == ".S" and backend.needs.isdisjoint(own_extensions())
 ]
 
 

@@ -87,11 +87,14 @@ def _supposed(
         custom[name] = replace(extension, instructions=instructions)
         if custom[name] != usual.get(name):
             changes.append(name + ("" if target.counts_only else f", {_costs(custom[name])}"))
-    pairs = itertools.combinations((i for each in custom.values() for i in each.instructions), 2)
-    for one, other in pairs:
+    return replace(isa.extended(custom.values()), what_if="; ".join(changes) or None)
+
+
+def refuse_collisions(target: Target, isa: Isa) -> None:
+    instructions = (item for each in isa.custom for item in each.instructions)
+    for one, other in itertools.combinations(instructions, 2):
         if one.overlaps(other) or one.identifier == other.identifier:
             raise UserError(f"on {target.name}, {one.name} cannot be told from {other.name}")
-    return replace(isa.extended(custom.values()), what_if="; ".join(changes) or None)
 
 
 def _costs(extension: Extension) -> str:

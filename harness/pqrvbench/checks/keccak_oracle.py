@@ -1,16 +1,17 @@
 """Keccak-f[1600], step by step from FIPS 202, sharing nothing with the generators."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 TITLE = "Keccak-f[1600] in Python, itself tested against hashlib"
 _MASK = 2**64 - 1
 
 
-def permute(lanes: Sequence[int]) -> list[int]:
-    """Lane (x, y) is at index x + 5y."""
+def permute(lanes: Sequence[int], rounds: int = 24) -> list[int]:
+    """Lane (x, y) is at index x + 5y. Fewer rounds are the last ones, as in Keccak-p."""
     a = {(x, y): lanes[x + 5 * y] for x in range(5) for y in range(5)}
-    bits = _round_constant_bits()
-    for _ in range(24):
+    bits = itertools.islice(_round_constant_bits(), 7 * (24 - rounds), None)
+    for _ in range(rounds):
         c = [a[x, 0] ^ a[x, 1] ^ a[x, 2] ^ a[x, 3] ^ a[x, 4] for x in range(5)]
         a = {(x, y): lane ^ c[x - 1] ^ _rotate(c[(x + 1) % 5], 1) for (x, y), lane in a.items()}
         x, y = 1, 0

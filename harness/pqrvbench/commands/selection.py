@@ -144,7 +144,9 @@ def select_jobs(options: Options) -> list[plan.Job]:
 
 def _check_what_ifs(jobs: Sequence[plan.Job], options: Options) -> None:
     """An option that changed nothing would leave the user believing in a what-if."""
-    isas = [job.isa for job in jobs if job.isa_config]
+    isas = {job.isa: job.target for job in jobs if job.isa_config}
+    for isa, target in isas.items():
+        what_if.refuse_collisions(target, isa)
     for extension in what_if.find_extensions(options.extensions):
         if not any(each.name == extension.name for isa in isas for each in isa.custom):
             needs = ", ".join(sorted(extension.needs))

@@ -16,7 +16,16 @@ FLAGS = (
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing"),
 )
 # A peripheral's library finds Verilator's run-time among the program's symbols.
-_FLAGS = (*FLAGS, "--build", "-MAKEFLAGS", "OPT_FAST=-O2", "-LDFLAGS", "-rdynamic -ldl")
+_FLAGS: tuple[str, ...] = (
+    *FLAGS,
+    "--build",
+    "-MAKEFLAGS",
+    "OPT_FAST=-O2",
+    "-LDFLAGS",
+    "-rdynamic -ldl",
+)
+# CV32E40P assigns different parts of one array by wires and by registers.
+_FLAGS += ("-Wno-BLKANDNBLK",)
 WRAPPER = (paths.RTL / "peripheral" / "wrapper.cpp", paths.RTL / "pins.h")
 _FRAMES = ("frame.c", "frame.h", "hal.h", "payloads.h")
 
