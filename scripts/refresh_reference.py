@@ -31,7 +31,7 @@ from pqrvbench.system.git import DIRTY
 LABEL = "reference sweep"  # in the work database only
 MAIN = ["mlkem768", "mldsa65"]
 OTHER_LEVELS = ["mlkem512", "mlkem1024", "mldsa44", "mldsa87"]
-PROFILED_ISAS = ["rv64imb", "rv64imbv", "rv32im", "rv32imac"]
+PROFILED_ISAS = ["rv64imb", "rv64imbv", "rv32im", "rv32imac", "rv32imc"]
 
 
 def steps() -> Iterator[tuple[str, list[Job], bool]]:
@@ -45,7 +45,8 @@ def steps() -> Iterator[tuple[str, list[Job], bool]]:
         yield f"profiles of {scheme}", jobs, True
     yield "every ISA", _jobs(MAIN), False
     yield "kernels", _jobs(kernels), False
-    yield "the accelerator", _jobs(MAIN, impls=["ref", "asm", "accel"], sim="rtl"), False
+    on_rtl = _jobs(MAIN, impls=["ref", "asm", "accel"], sim="rtl")
+    yield "the accelerator", [job for job in on_rtl if job.target.socket], False
     yield "the papers' tables", list(plan_tables(select_tables(["all"])).values()), False
     for scheme in MAIN:
         yield f"{scheme} with clang", _jobs([scheme], cc="clang"), False

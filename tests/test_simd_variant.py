@@ -47,7 +47,7 @@ def test_the_model_claims_no_accuracy_and_a_profile_adds_up(bench):
     ("scheme", "file", "old", "new"),
     [
         ("kyber-matrix", "kyber-matrix/entries.c", "[i * MLKEM_K]", "[0]"),
-        ("kyber-sampler", "kyber-sampler/entries.c", "8 * mlkem_accept_1", "8 | mlkem_accept_1"),
+        ("kyber-sampler", "kyber-sampler/entries.c", "+= 8 * mlkem", "+= 8 + 0 * mlkem"),
         ("dilithium-sampler", "mldsa/sampler/simd/kernels.S", "li      a0, 0", "li a0, 1"),
     ],
 )

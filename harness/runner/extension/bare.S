@@ -16,8 +16,7 @@ extension_install:
     la t0, trap
     csrw mscratch, t0
     la t0, extension_entry
-    csrrw t0, mtvec, t0
-    sw t0, targets_handler, t1
+    csrw mtvec, t0
     ret
     .size extension_install, . - extension_install
 
@@ -46,8 +45,10 @@ extension_entry:
     /* mret, as data: it is outside the ISA that some targets' images are held to. */
     .word 0x30200073
 1:  lw sp, 8(sp)
-    lw t0, targets_handler
-    jr t0
+    csrr a0, mcause
+    csrr a1, mepc
+    csrr a2, mtval
+    tail runner_trap
     .size extension_entry, . - extension_entry
 
     .section .bss.extension_trap, "aw", @nobits
@@ -55,5 +56,3 @@ extension_entry:
     .skip PQRV_HANDLER_STACK_BYTES
 trap:
     .skip TRAP_BYTES
-targets_handler:
-    .skip 4

@@ -7,7 +7,7 @@
 /* With x and pc filled in, runs the instruction there. Returns false if it is illegal. */
 bool extension_execute(struct pqrv_trap *trap);
 
-/* On bare metal: takes over mtvec, and passes on the traps that are no extension's. */
+/* On bare metal: takes over mtvec, and gives runner_trap the traps that are no extension's. */
 void extension_install(void);
 
 /* Under Linux, for SIGILL. `frame` is the handler's siginfo, and `registers` the pc and x1 to x31
