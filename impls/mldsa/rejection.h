@@ -1,5 +1,6 @@
-/* What may show of a signing attempt. It ends at the first polynomial that fails a check. So timing
- * shows which polynomial that was, and the attempt's challenge, but no coefficient. */
+/* What may show of a signing attempt. It ends at the first polynomial, or block of coefficients,
+ * that fails a check. So timing shows which that was, and the attempt's challenge, but no
+ * coefficient. */
 #ifndef MLDSA_REJECTION_H
 #define MLDSA_REJECTION_H
 

@@ -11,7 +11,7 @@ _NAMES = {
     Work.SAMPLING: r"sampl|cbd|rej_|uniform|noise|challenge|expand|gen_matrix|matrix_row"
     r"|consume_|numbered_streams",
     Work.NTT: r"ntt|basemul|pointwise|butterfl|montgomery|plantard|barrett|fqmul|tomont|_reduce$"
-    r"|^ml(kem|dsa)_(dot|multiply|cache_fill|unscale|sum_|factor_|(to|from)_\w+_order)"
+    r"|^ml(kem|dsa)_(dot|multiply|cache_fill|unscale|sum_|list_terms|factor_|(to|from)_\w+_order)"
     r"|^mldsa_row_(clear|add_product|finish)",
 }
 
