@@ -14,7 +14,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "harness"))
 
 from bench_rows import rows_of
 
-from pqrvbench.catalog.peripherals import load_peripheral, own_peripherals
+from pqrvbench.catalog.overlays import peripheral_in
+from pqrvbench.catalog.peripherals import own_peripherals
 from pqrvbench.errors import UserError
 from pqrvbench.rtl import area
 from pqrvbench.system import packages, processes, tools
@@ -58,7 +59,7 @@ def main() -> int:
     options = parser.parse_args()
     ours = own_peripherals()["polymul"]
     try:
-        peripheral = load_peripheral(options.folder.resolve()) if options.folder else ours
+        peripheral = peripheral_in(options.folder) if options.folder else ours
         packages.ensure([tools.YOSYS], options.yes)
         found = area.estimate(peripheral)
     except UserError as error:

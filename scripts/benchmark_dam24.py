@@ -4,32 +4,38 @@ Prints a Markdown table of our cycles, each with its ratio to the paper's. Exits
 accelerator alone is slower than theirs at an NTT, or if a call with DMA takes over half of theirs.
 """
 
+import math
 import sys
 
 from bench_rows import rows_of
 
-# By table and variant: a heading, and for each column the largest ratio that may pass.
-PARTS: dict[tuple[str, str], tuple[str, dict[str, float | None]]] = {
-    ("dam24-t6", "accel"): ("Accelerator only", {"NTT": 1.0, "polyMul": None}),
-    ("dam24-t5", "accel"): ("`accel`", {"NTT SW/HW": 0.5, "polyMul SW/HW": 0.5}),
-    ("dam24-t5", "accel-mmio"): ("`accel-mmio`", {"NTT SW/HW": None, "polyMul SW/HW": None}),
-}
+SCHEMES = ("kyber-ntt", "dilithium-ntt", "falcon512-ntt", "falcon1024-ntt")
+ALONE = {"ntt-batch": (227, 530, 594, 1348), "polymul": (515, 1170, 1298, 2884)}
+IN_THE_SOC = {"ntt": (4156, 4459, 8472, 18050), "polymul": (4457, 5647, 9788, 20866)}
+# A heading, our variant, operation and field, the paper's cycles, and the ratio that may pass.
+LINES = [
+    ("Accelerator only", "accel", "ntt-batch", "device_cycles", ALONE["ntt-batch"], 1),
+    ("Accelerator only", "accel", "polymul", "device_cycles", ALONE["polymul"], math.inf),
+    *(
+        (f"`{impl}`", impl, name, "cycles", IN_THE_SOC[name.removesuffix("-from-ram")], limit)
+        for impl, limit in (("accel", 0.5), ("accel-mmio", math.inf))
+        for name in ("ntt", "polymul", "polymul-from-ram")
+    ),
+]
 
 
 def main() -> int:
-    cells = rows_of("reproduce", "dam24-t5,dam24-t6", "-i", "1")
-    found = {(c["table"], c["impl"], c["scheme"], c["column"]): c for c in cells if c["ours"]}
-    schemes = list(dict.fromkeys(scheme for _, _, scheme, _ in found))
-    print(f"| Cycles | {' | '.join(f'`{scheme}`' for scheme in schemes)} |")
-    print("|---|" + "--:|" * len(schemes))
+    selection = ("--target", "vexriscv", "--scheme", ",".join(SCHEMES), "--impl", "accel*")
+    rows = {(r["impl"], r["scheme"], r["operation"]): r for r in rows_of(*selection, "-i", "1")}
+    print(f"| Cycles | {' | '.join(f'`{scheme}`' for scheme in SCHEMES)} |")
+    print("|---|" + "--:|" * len(SCHEMES))
     missed = False
-    for part, (heading, limits) in PARTS.items():
-        for column, limit in limits.items():
-            line = [found[*part, scheme, column] for scheme in schemes]
-            ratios = [cell["ours"] / cell["published"] for cell in line]
-            texts = (f"{c['ours']:,.10g} ({r:.2f})" for c, r in zip(line, ratios, strict=True))
-            print(f"| {heading}, {column.split()[0]} | {' | '.join(texts)} |")
-            missed |= limit is not None and max(ratios) > limit
+    for heading, impl, operation, field, published, limit in LINES:
+        found = (rows[impl, scheme, operation] for scheme in SCHEMES)
+        pairs = list(zip((row[field] / row["ways"] for row in found), published, strict=True))
+        cells = (f"{ours:,.10g} ({ours / theirs:.2f})" for ours, theirs in pairs)
+        print(f"| {heading}, `{operation}` | {' | '.join(cells)} |")
+        missed |= any(ours > limit * theirs for ours, theirs in pairs)
     return missed
 
 

@@ -3,7 +3,8 @@
 Usage: benchmark_pqclean.py PQCLEAN_TREE
 
 Both sides link the same one-way Keccak. Prints a Markdown table of our cycles as a fraction of
-PQClean's, or instructions where there are no cycles. Exits 1 unless every fraction is below 1.
+PQClean's, or instructions where there are no cycles, or "only ours" if theirs does not fit.
+Exits 1 unless every fraction is below 1.
 """
 
 import sys
@@ -51,9 +52,7 @@ def main(tree: str) -> int:
     print("|---|---|---|---|")
     for (target, isa), line in lines.items():
         cells = (
-            ", ".join(
-                "only ours fits" if f is None else f"{f:.2f}" for f in dict.fromkeys(line[name])
-            )
+            ", ".join("only ours" if f is None else f"{f:.2f}" for f in line[name])
             for name in SCHEMES.split(",")
         )
         print(f"| `{target}` | `{isa}` | {' | '.join(cells)} |")

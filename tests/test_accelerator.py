@@ -16,7 +16,7 @@ def test_kernels_give_the_devices_cycles_apart_from_the_calls(bench):
         assert (ntt["device_cycles"], batch["device_cycles"], batch["ways"]) == (234, 906, 4)
         assert 0 < ntt["cycles"] - ntt["device_cycles"] - 2 * 128 * cycles_per_word < 250
     assert rows["accel", "polymul-from-ram"]["cycles"] >= rows["accel", "polymul"]["cycles"] + 128
-    assert "\npolymul-from-ram " in bench("report").stdout
+    assert "an accelerator holds the NTT-domain operand" in bench("report").stdout
 
 
 def test_a_default_run_leaves_it_out_in_one_line(bench):

@@ -27,7 +27,7 @@ def assembles(source, needs, output):
     for xlen, abi in ((32, "ilp32"), (64, "lp64")):
         for n in sets if f"rv{96 - xlen}" not in needs else ():
             flags = [f"-march=rv{xlen}i{extensions}", f"-mabi={abi}"]
-            flags += [f"-DMLKEM_K={n + 1}", f"-DMLDSA_K={2 * n + 2}"]
+            flags += [f"-DMLKEM_K={n + 1}", f"-DMLDSA_K={2 * n + 2}", f"-I{source.parents[2]}"]
             command = [*COMPILERS["gcc"], *flags, "-c", source, "-o", output]
             if subprocess.run(command, capture_output=True, timeout=60).returncode:
                 return False

@@ -16,8 +16,8 @@ VECTOR = {"rvv", "hybrid-x3", "hybrid-x4", "hybrid-x5"}
 def passing(bench, *selection):
     verdicts = bench.json("test", "--target", "k230", "-i", "1", *selection)
     assert [v for v in verdicts if v["status"] != "ok" or v["skipped"] or not v["passed"]] == []
-    # Single instructions are no scheme, and have no secret.
-    verdicts = [verdict for verdict in verdicts if verdict["scheme"] != "instructions"]
+    # These hold no secret.
+    verdicts = [v for v in verdicts if v["scheme"] not in ("instructions", "dilithium-sampler")]
     assert {verdict["constant_time"] for verdict in verdicts} == {"passed"}
     assert not bench.db.exists()
     return verdicts
@@ -40,9 +40,15 @@ def test_every_variant_on_every_isa(bench):
 def test_every_parameter_set(bench, isas, impls):
     verdicts = passing(bench, "--isa", isas, "--impl", impls)
     schemes = {verdict["scheme"] for verdict in verdicts} - set(KERNELS.split(","))
-    falcon = {"falcon512-ntt", "falcon1024-ntt"}
-    assert (falcon <= schemes) == ("ref" in impls)
-    assert len(schemes - falcon) == (12 if impls == "*x5" else 15)
+    scalar = {
+        "falcon512-ntt",
+        "falcon1024-ntt",
+        "kyber-matrix",
+        "dilithium-matrix",
+        "kyber-sampler",
+    }
+    assert (scalar <= schemes) == ("ref" in impls)
+    assert len(schemes - scalar) == (12 if impls == "*x5" else 15)
 
 
 def test_longer_vectors(bench):

@@ -96,3 +96,31 @@ def test_a_what_if_that_cannot_hold_is_refused(bench, options, words):
 def test_encodings_that_collide_are_refused_only_where_they_meet(bench, folder):
     said = bench("--target", "cv32e40p-simd", *KERNEL, "--extension", folder, expect=2).stderr
     assert "addv cannot be told from cbd" in said
+
+
+def test_the_encoding_of_a_standard_instruction_is_caught(bench, folder):
+    edit(folder / MANIFEST, "0x0000_000b", "0x0000_0033")
+    rows = bench.json("--target", "vexriscv", *KERNEL, "--extension", folder, expect=1)
+    assert {row["status"] for row in rows} <= {"crashed", "wrong-output"}
+    assert (
+        "that of a standard instruction" in by(rows, "impl", "operation")["ref", "cbd2"]["detail"]
+    )
+
+
+def test_a_what_if_without_cycles_is_labelled_too(bench, folder):
+    selection = ("--target", "karu64", "--isa", "rv64gc", *KERNEL)
+    bench(*selection)
+    assert (
+        "source: count (no timing; what-if: cbd)" in bench(*selection, "--extension", folder).stdout
+    )
+    ranked = by(bench.json("report", "--operation", "cbd2", "--max-ram", "64K"), "impl", "model")
+    assert (
+        ranked["ref", None]["rank"] == 1 and ranked["ref", "no timing; what-if: cbd"]["rank"] == 2
+    )
+
+
+def test_an_isa_that_cannot_take_the_extension_stays_the_real_one(bench):
+    selection = ("--target", "k230", "--scheme", "keccak", "--impl", "asm,vkeccak", "-i", "1")
+    [real] = bench.json(*selection, "--isa", "rv64*m")
+    rows = by(bench.json(*selection, "--isa", "rv64*m,rv64*mv", "--extension", "vkeccak"), "impl")
+    assert rows["asm"]["id"] == real["id"] and "what-if" in rows["vkeccak"]["config"]

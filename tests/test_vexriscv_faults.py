@@ -77,11 +77,14 @@ def test_sound_code_is_measured(rows):
 @pytest.mark.parametrize("targets", ["k230", "vexriscv,k230", "k*"])
 def test_rtl_of_a_target_that_has_none_is_refused(bench, targets):
     said = bench("--target", targets, "--scheme", "keccak", "--sim", "rtl", expect=2).stderr
-    assert "no RTL for k230" in said and "works with vexriscv" in said
+    assert "no RTL for k230" in said and "works with cv32e40p, vexriscv" in said
 
 
 def test_all_means_the_targets_that_have_rtl(bench):
     found = bench.json(
         "--target", "all", "--scheme", "keccak", "--impl", "ref", "--sim", "rtl", "-i", "1"
     )
-    assert [(row["target"], row["source"]) for row in found] == [("vexriscv", "rtl")]
+    assert [(row["target"], row["source"]) for row in found] == [
+        ("cv32e40p", "rtl"),
+        ("vexriscv", "rtl"),
+    ]

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pqrvbench import names
+from pqrvbench.catalog.targets import WHAT_IF
 from pqrvbench.dashboard.page import Block, Choice, Code, Control, Note, Page, State, Tone
 from pqrvbench.output import results
 from pqrvbench.output.sheet import grouped
@@ -144,6 +145,7 @@ def conditions(row: Row, build: bool = True) -> str:
         build and results.build_name(row),
         row.seed and f"seed {row.seed}",
         row.requested_iterations and f"-i {row.requested_iterations}",
+        WHAT_IF in row.config and f"what-if: {row.config[WHAT_IF]}",
     )
     return "".join(f", {part}" for part in parts if part)
 
@@ -175,9 +177,9 @@ def _preference(pair: Pair) -> tuple[bool, ...]:
 
 
 def _standing(rows: Sequence[Row]) -> tuple[int, ...]:
-    """Quoted figures come last, and a table of nothing but failures after its peers."""
+    """Quoted figures and what-ifs come last, and a table of only failures after its peers."""
     row, measured = rows[0], sum(row.status is Status.OK for row in rows)
-    whose = (row.source == "published", ACQUIRED.index(row.acquired))
+    whose = (row.source == "published", WHAT_IF in row.config, ACQUIRED.index(row.acquired))
     unusual = bool(row.seed or row.requested_iterations)
     build = (not (row.compiler or "").startswith("gcc"), row.opt != "3")  # the command's default
     return *whose, not measured, SOURCES.index(row.source), -measured, unusual, *build

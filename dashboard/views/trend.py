@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from pqrvbench.catalog.targets import WHAT_IF
 from pqrvbench.dashboard import charts, palette, sources
 from pqrvbench.dashboard.page import (
     Block,
@@ -99,6 +100,7 @@ def _lineage(row: Row) -> Hashable:
     family = (row.compiler or "").partition(" ")[0]
     return (
         *(row.acquired, row.citation, row.source, row.board, row.config.get("quoted-source")),
+        row.config.get(WHAT_IF),
         *(family, row.config.get("cc"), row.opt, row.seed, row.requested_iterations),
     )
 

@@ -186,9 +186,9 @@ def _setup(built: Built, inputs: Inputs) -> Setup:
     if kind is Kind.INSTRUCTIONS and machine.source == "model":
         error = _ECHO
     model = machine.model
-    if model and WHAT_IF in config:
-        model = f"{model}; what-if: {config[WHAT_IF]}"
-        error = f"unknown, since no such core exists. Without the what-if: {error}"
+    if WHAT_IF in config:  # results with different models share no table, ranking or baseline
+        model = f"{model or 'no timing'}; what-if: {config[WHAT_IF]}"
+        error = error and f"unknown, since no such core exists. Without the what-if: {error}"
     setup = Setup(
         target=job.target.name,
         board=None,

@@ -42,6 +42,7 @@ bool options_parse(Options *options, int argc, char **argv) {
             options->exchange = value_of(argv[i], "exchange=");
         } else if (!custom_option(argv[i]) &&
                    !parse_range(value_of(argv[i], "operands="), &options->operands) &&
+                   !parse_number(value_of(argv[i], "handler="), &options->handler) &&
                    !parse_number(value_of(argv[i], "permutation="), &options->permutation) &&
                    !parse_number(value_of(argv[i], "report="), &options->report_fd) &&
                    !parse_number(value_of(argv[i], "start="), &options->start) &&

@@ -15,6 +15,7 @@ typedef struct {
     const char *exchange; /* an observer's folder */
     Range hashing;
     Range operands;       /* the code that loads and stores for an emulated instruction */
+    uint64_t handler;     /* where its emulation begins */
     uint64_t permutation; /* keccak_f1600, if permutations are to be reported */
     uint64_t fault_fd;    /* the guard's; it is on if `ram` is not empty */
     Range rom, ram;

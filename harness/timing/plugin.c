@@ -69,6 +69,10 @@ static void on_translate(uint64_t plugin, QemuBlock *block) {
         QemuInstruction *source = qemu_plugin_tb_get_insn(block, i);
         uint64_t pc = qemu_plugin_insn_vaddr(source);
         if (options_ignore(&options, pc)) {
+            if (pc == options.handler) {
+                qemu_plugin_register_vcpu_insn_exec_cb(source, window_on_handler,
+                                                       QEMU_READS_NO_REGISTERS, NULL);
+            }
             if (range_holds(options.operands, pc)) {
                 qemu_plugin_register_vcpu_mem_cb(source, window_on_operand, QEMU_READS_NO_REGISTERS,
                                                  QEMU_LOADS_AND_STORES, NULL);

@@ -27,6 +27,7 @@ static size_t access_count;
 static struct {
     Cycle opened, clock;
     Cycle stopped; /* the cycles for which extensions' instructions have stopped the core */
+    bool emulated; /* since the last such instruction */
     uint64_t instructions, hashing_cycles, keccak_calls, keccak_instructions;
 } window;
 
@@ -81,6 +82,11 @@ static void charge(const Segment *segment, Cycle clock) {
 }
 
 static void finish_custom(const Instruction *insn, uint64_t next_pc) {
+    if (!window.emulated) {
+        fail("an extension's encoding is that of a standard instruction",
+             "give it another `match`");
+    }
+    window.emulated = false;
     if (next_pc != insn->pc + 4 && next_pc != insn->pc + insn->custom.step) {
         fail("an extension's semantics ran code that would be counted",
              "they may call no library function, and only a branch may jump");
@@ -153,6 +159,12 @@ void window_on_access(unsigned cpu, uint32_t details, uint64_t address, void *co
         fail("cannot time this code", "too many data accesses in one block");
     }
     accesses[access_count++] = (Access){by, address, 1u << qemu_plugin_mem_size_shift(details)};
+}
+
+void window_on_handler(unsigned cpu, void *context) {
+    (void)cpu;
+    (void)context;
+    window.emulated = true;
 }
 
 void window_on_operand(unsigned cpu, uint32_t details, uint64_t address, void *context) {

@@ -24,6 +24,9 @@ QemuOnExecute window_on_segment;
 /* The context is the Instruction that has made the access. */
 QemuOnAccess window_on_access;
 
+/* The guest begins to emulate an instruction. */
+QemuOnExecute window_on_handler;
+
 /* An access that the handler makes for the instruction that it emulates. */
 QemuOnAccess window_on_operand;
 

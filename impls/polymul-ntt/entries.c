@@ -1,4 +1,4 @@
-/* The accelerator as a kernel scheme. Every operation goes from RAM back to RAM.
+/* The accelerator as a kernel scheme. Operands come from RAM, and results go back there.
  *
  * A back end's transfer.h has two functions for `count` consecutive polynomials:
  *

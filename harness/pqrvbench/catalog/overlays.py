@@ -46,22 +46,26 @@ def find_peripherals(folders: Sequence[Path]) -> list[Overlay]:
     """What --peripheral names. Our own are there without it."""
     own = {each.folder for each in peripherals.own_peripherals().values()}
     found = dict.fromkeys(map(_checked, folders))
-    return [_with_peripheral(folder) for folder in found if folder not in own]
+    return [
+        Overlay(folder, "peripheral", peripheral_in(folder))
+        for folder in found
+        if folder not in own
+    ]
+
+
+def peripheral_in(folder: Path) -> Peripheral:
+    peripheral = peripherals.load_peripheral(_checked(folder))
+    if not peripheral.sources:
+        raise UserError(f"{folder} holds no Verilog: expected rtl/*.sv or rtl/*.v")
+    return peripheral
 
 
 def _checked(folder: Path) -> Path:
     try:
         if not folder.is_dir():
-            raise UserError(f"--peripheral {folder} is not a folder")
+            raise UserError(f"the peripheral {folder} is not a folder")
         if not (folder / peripherals.MANIFEST).is_file():
-            raise UserError(f"--peripheral {folder} holds no {peripherals.MANIFEST}")
+            raise UserError(f"the peripheral {folder} holds no {peripherals.MANIFEST}")
     except OSError as error:
         raise UserError(f"cannot read {folder}: {error.strerror}") from error
     return folder.resolve()
-
-
-def _with_peripheral(folder: Path) -> Overlay:
-    peripheral = peripherals.load_peripheral(folder)
-    if not peripheral.sources:
-        raise UserError(f"--peripheral {folder} holds no Verilog: expected rtl/*.sv or rtl/*.v")
-    return Overlay(folder, "peripheral", peripheral)

@@ -117,6 +117,7 @@ class Target:
     traps: bool  # whether the core traps on an instruction that it lacks
     config: tuple[tuple[str, str], ...]  # recorded with each result
     identity: Identity | None
+    extensions: tuple[Extension, ...] = ()  # its own, whatever a what-if makes of its ISAs
 
     @property
     def bare(self) -> bool:
@@ -189,6 +190,7 @@ def _target(file: Path) -> Target:
         traps=table.optional("traps", bool) is not False,
         config=tuple((key, table.table("config").get(key, str)) for key in config),
         identity=_identity(table.table("identity")) if "identity" in table.values else None,
+        extensions=tuple(custom),
     )
 
 

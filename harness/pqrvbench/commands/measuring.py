@@ -229,5 +229,6 @@ def _of_what_if(job: Job) -> dict[str, Any]:
     cycles = (f"{item.name}={item.cycles}" for each in custom for item in each.instructions)
     return {
         "extensions": [each.name if each.is_ours else str(each.folder) for each in custom],
+        "costs_sha256": digests.of_values(*(repr(each.instructions) for each in custom)),
         "latency": None if job.target.counts_only else ",".join(cycles),
     }

@@ -36,6 +36,7 @@ _IF_GIVEN = {  # the columns that appear only if a row has them, and what they m
     "accel. only": f"{ACCELERATOR_ONLY}: cycles is, and includes them",
     "perms": "Keccak permutations in a call",
 }
+_PLACED = ("polymul", "polymul-vector")
 _ACQUIRED = {"imported": "imported", "reference": "shipped reference result"}
 _SPEEDUP = "Lower is better, except for vs ref, the speed-up over ref on that ISA."
 _BYTES = "In bytes: stack; RAM (stack, statics, heap, arguments); code"
@@ -258,6 +259,11 @@ def _method(rows: Sequence[Row]) -> list[str]:
         notes.append(f"Check of every output: {check}.")
     if batched := _batches(rows):
         notes.append(f"Ways per call: {batched}. Only vs ref is per way.")
+    if placed := _distinct(r.operation for r in rows if r.device_cycles and r.operation in _PLACED):
+        notes.append(
+            f"{placed}: an accelerator holds the NTT-domain operand before the call. "
+            "polymul-from-ram sends it too. polymul-vector sums as many products as a batch has."
+        )
     if flash := _distinct(row.config.get("flash") for row in rows):
         places = grouped(rows, lambda row: row.config.get("constants"))
         where = (f"{place} ({_distinct(r.impl for r in group)})" for place, group in places.items())

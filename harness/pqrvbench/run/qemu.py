@@ -44,7 +44,7 @@ class Qemu(ABC):
         self._version = (int(version[2]), int(version[3]))
         self._plugin: Path | None = None
         self._lock = threading.Lock()
-        custom = [each.instructions for isa in target.isas.values() for each in isa.custom]
+        custom = [each.instructions for each in target.extensions]
         self.provenance = Provenance(
             source="model",
             simulator=f"{target.simulator} {version[1]}",
@@ -86,7 +86,7 @@ class Qemu(ABC):
         """QEMU's option, and the field of a Reading that the plugin then adds to its RECORD."""
         at = image.symbols
         operands = range(at.get("operand_load", 0), at.get("operand_end", 0))
-        more = [*plugin.extension_arguments(isa, operands)] if isa.custom else []
+        more = [*plugin.extension_arguments(isa, at["emulate"], operands)] if isa.custom else []
         if keccak := (isa.custom or self._target.counts_only) and _one_way_keccak(image):
             more.append(f"permutation={keccak:#x}")
         option = plugin.plugin_option(

@@ -100,12 +100,13 @@ def plugin_option(
     return ",".join(argument.replace(",", ",,") for argument in arguments)
 
 
-def extension_arguments(isa: Isa, operands: range) -> Iterator[str]:
+def extension_arguments(isa: Isa, handler: int, operands: range) -> Iterator[str]:
     """`operands` is the code through which the handler loads and stores. custom.c reads these."""
 
     def numbers(*values: int) -> str:
         return ":".join(f"{value:x}" for value in values)
 
+    yield f"handler={handler:#x}"
     yield f"operands={_span(operands)}"
     for each in (each for extension in isa.custom for each in extension.instructions):
         group = each.vector_bits and max(1, each.vector_bits // (isa.vlen or 1))

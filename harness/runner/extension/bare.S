@@ -35,7 +35,7 @@ extension_entry:
     csrr t0, mepc
     sw t0, TRAP_PC(sp)
     mv a0, sp
-    call extension_execute
+    call pqrv_emulate
     beqz a0, 1f
     lw t0, TRAP_NEXT(sp)
     csrw mepc, t0

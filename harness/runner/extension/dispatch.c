@@ -30,7 +30,7 @@ static bool on_vectors(struct pqrv_trap *trap, bool (*execute)(struct pqrv_trap 
 #define on_vectors(trap, execute) false
 #endif
 
-bool extension_execute(struct pqrv_trap *trap) {
+bool pqrv_emulate(struct pqrv_trap *trap) {
     const uint16_t *halves = (const uint16_t *)trap->pc;
     if (halves[0] % 4 != 3) {
         return false;

@@ -4,8 +4,9 @@
 
 #include "pqrv_extension.h"
 
-/* With x and pc filled in, runs the instruction there. Returns false if it is illegal. */
-bool extension_execute(struct pqrv_trap *trap);
+/* With x and pc filled in, runs the instruction there. Returns false if it is illegal.
+ * The timing plugin watches its address. */
+bool pqrv_emulate(struct pqrv_trap *trap);
 
 /* On bare metal: takes over mtvec, and gives runner_trap the traps that are no extension's. */
 void extension_install(void);

@@ -11,7 +11,7 @@ static volatile enum { IDLE, EMULATING, DONE } phase;
 static _Alignas(16) uint8_t stack[PQRV_HANDLER_STACK_BYTES];
 
 static void emulate(void) {
-    if (!extension_execute(&trap)) {
+    if (!pqrv_emulate(&trap)) {
         runner_fault(FAULT_ILLEGAL_INSTRUCTION, trap.pc, trap.pc, trap.x[2]);
     }
     phase = DONE;

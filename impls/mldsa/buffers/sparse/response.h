@@ -29,6 +29,8 @@ FORCE_INLINE unsigned at_most(unsigned count, unsigned limit) {
     return count < limit ? count : limit;
 }
 
+/* A malformed key, with a value below -eta, spills into other lanes and gives an invalid signature.
+ * FIPS 204 lets skDecode trust its input. */
 static void load_small(signer *s, mldsa_rotations *tables, const uint8_t *packed, unsigned count) {
 #pragma GCC unroll 1
     for (unsigned i = 0; i < count; i++) {
