@@ -17,7 +17,7 @@ from waitress.server import create_server
 from pqrvbench.dashboard import app
 from pqrvbench.dashboard.page import View
 from pqrvbench.errors import UserError
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
 
 
 def serve(db: Path, views: Sequence[View], host: str, port: int) -> None:

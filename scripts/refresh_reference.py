@@ -17,11 +17,11 @@ from pqrvbench.catalog.program import Kind
 from pqrvbench.catalog.variants import load_variants
 from pqrvbench.commands import selection
 from pqrvbench.commands.measuring import measure_jobs, own_commit
-from pqrvbench.commands.options import Options
 from pqrvbench.commands.profiling import profile_jobs
 from pqrvbench.commands.reproduce import plan_tables
 from pqrvbench.errors import UserError
 from pqrvbench.exchange import database, reference_writer
+from pqrvbench.options import Options
 from pqrvbench.papers.files import select_tables
 from pqrvbench.plan import Filters, Job
 from pqrvbench.store import evidence, query, schema

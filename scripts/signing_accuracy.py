@@ -17,7 +17,7 @@ from pqrvbench.checks import sign_cases, workloads
 from pqrvbench.checks.cases import Inputs, Purpose
 from pqrvbench.checks.oracles import ORACLES, Dilithium
 from pqrvbench.commands import selection
-from pqrvbench.commands.options import Options
+from pqrvbench.options import Options
 from pqrvbench.plan import Filters, Job
 from pqrvbench.records import Sample
 from pqrvbench.run.link import Machine

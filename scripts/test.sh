@@ -18,6 +18,7 @@ step() {
 step .venv/bin/ruff check .
 step .venv/bin/ruff format --check .
 step .venv/bin/mypy
+PYTHONPATH=harness step .venv/bin/lint-imports --no-cache --no-logo
 echo "== clang-format-19" >&2
 find examples extensions harness impls peripherals targets tests \( -name '*.[ch]' -o -name '*.cpp' \) -print0 |
     xargs -0 clang-format-19 --dry-run --Werror

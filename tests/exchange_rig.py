@@ -1,9 +1,9 @@
 """Imports and exports in this process, and small files of each kind. All figures are made up."""
 
 from pqrvbench.commands.export import export
-from pqrvbench.commands.options import Options
 from pqrvbench.exchange import loading
 from pqrvbench.exchange.quotes import Given
+from pqrvbench.options import Options
 from pqrvbench.store import query, schema
 
 SPREAD = ("mean", "min", "max")

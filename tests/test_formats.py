@@ -9,8 +9,9 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+from pqrvbench.messages import printable
 from pqrvbench.output import formats
-from pqrvbench.output.formats import FORMATS, printable
+from pqrvbench.output.formats import FORMATS
 from pqrvbench.output.sheet import Column, Document, Sheet
 
 NASTY = "=1+1 [red]a_b|c&d\\e <b>\x1b[2J\n%"

@@ -4,8 +4,8 @@ import pytest
 
 from pqrvbench.catalog.targets import load_targets
 from pqrvbench.commands import selection
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.options import Options
 from pqrvbench.plan import Filters
 from pqrvbench.store import schema
 from stored_results import QUOTED, records, reported, store

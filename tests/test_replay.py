@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from command_line import Bench
-from pqrvbench.commands.options import Options
 from pqrvbench.commands.replay import replay
 from pqrvbench.errors import UserError
+from pqrvbench.options import Options
 from pqrvbench.system import tools
 from toy_kem import on_k230, toy
 

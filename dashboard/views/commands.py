@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from pqrvbench import paths
-from pqrvbench.commands.options import Options
+from pqrvbench.options import Options
 from pqrvbench.store import browsing
 
 # True while building pages for others to read, who have no use for this machine's paths.

@@ -25,8 +25,9 @@ from pqrvbench.dashboard.page import (
 from pqrvbench.dashboard.views import asking, commands, result_list
 from pqrvbench.dashboard.views.scope import Form
 from pqrvbench.errors import UserError
+from pqrvbench.grouping import grouped
 from pqrvbench.output import comparison as layout
-from pqrvbench.output.sheet import Document, Sheet, grouped
+from pqrvbench.output.sheet import Document, Sheet
 from pqrvbench.regression.sides import Side, find_side
 from pqrvbench.regression.verdict import (
     DEFAULT_THRESHOLD,

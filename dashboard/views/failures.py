@@ -6,7 +6,7 @@ from pqrvbench.dashboard import sources
 from pqrvbench.dashboard.page import Cell, Column, Table, Tone
 from pqrvbench.dashboard.views import metrics
 from pqrvbench.dashboard.views.variants import Names
-from pqrvbench.output.sheet import grouped
+from pqrvbench.grouping import grouped
 from pqrvbench.status import Status
 from pqrvbench.store.query import Row
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from pqrvbench.dashboard.views import variants
 from pqrvbench.dashboard.views.metrics import Metric
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
-from pqrvbench.output.sheet import grouped
 from pqrvbench.store.query import Row
 
 _ISA = re.compile(r"rv(32|64)([a-z]+)((?:_[a-z0-9]+)*)")

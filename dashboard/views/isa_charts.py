@@ -10,7 +10,7 @@ from pqrvbench.dashboard.views import gains, metrics
 from pqrvbench.dashboard.views.bars import short
 from pqrvbench.dashboard.views.metrics import Metric
 from pqrvbench.dashboard.views.variants import Names
-from pqrvbench.output.sheet import grouped
+from pqrvbench.grouping import grouped
 from pqrvbench.status import Status
 from pqrvbench.store.query import Row
 

@@ -30,9 +30,9 @@ from pqrvbench.dashboard.views import (
 )
 from pqrvbench.dashboard.views.metrics import CYCLES, RAM, SPEEDUP, TIME, Metric
 from pqrvbench.dashboard.views.variants import Names
+from pqrvbench.grouping import grouped
 from pqrvbench.output import instructions, results
 from pqrvbench.output.boards import noise_in
-from pqrvbench.output.sheet import grouped
 from pqrvbench.status import Status
 from pqrvbench.store import query
 from pqrvbench.store.query import Row

@@ -27,8 +27,8 @@ from pqrvbench.dashboard.page import (
 )
 from pqrvbench.dashboard.views import commands, metrics
 from pqrvbench.dashboard.views.scope import Form
+from pqrvbench.grouping import grouped
 from pqrvbench.output import paper_cells, paper_tables
-from pqrvbench.output.sheet import grouped
 from pqrvbench.papers import filling
 from pqrvbench.papers.files import load_tables
 from pqrvbench.papers.filling import FilledCell, FilledLine, FilledTable

@@ -27,8 +27,8 @@ from pqrvbench.dashboard.page import (
 )
 from pqrvbench.dashboard.views import commands, distribution, metrics, result_list, scope, time
 from pqrvbench.dashboard.views.scope import quoted
+from pqrvbench.messages import printable
 from pqrvbench.output.boards import noise_in
-from pqrvbench.output.formats import printable
 from pqrvbench.regression.likeness import as_text
 from pqrvbench.replay import request
 from pqrvbench.status import Status

@@ -21,9 +21,9 @@ from pqrvbench.dashboard.page import (
 )
 from pqrvbench.dashboard.views import metrics
 from pqrvbench.dashboard.views.scope import Form
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
 from pqrvbench.output.boards import noise_in
-from pqrvbench.output.sheet import grouped
 from pqrvbench.repeats import FLAG
 from pqrvbench.status import Status
 from pqrvbench.store import browsing, query

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pqrvbench import names
 from pqrvbench.catalog.targets import WHAT_IF
 from pqrvbench.dashboard.page import Block, Choice, Code, Control, Note, Page, State, Tone
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
-from pqrvbench.output.sheet import grouped
 from pqrvbench.status import Status
 from pqrvbench.store import contents, query
 from pqrvbench.store.contents import Pair

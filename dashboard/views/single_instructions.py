@@ -8,8 +8,8 @@ from pqrvbench.dashboard.views import bars, failures, metrics
 from pqrvbench.dashboard.views.metrics import CPI
 from pqrvbench.dashboard.views.scope import Form
 from pqrvbench.dashboard.views.variants import Names
+from pqrvbench.grouping import grouped
 from pqrvbench.output import instructions
-from pqrvbench.output.sheet import grouped
 from pqrvbench.store.query import Row
 
 ELSEWHERE = Note("Single instructions are not compared here. The Overview shows each on each ISA.")

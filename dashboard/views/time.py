@@ -23,8 +23,8 @@ from pqrvbench.dashboard.page import (
 )
 from pqrvbench.dashboard.views import amdahl, asking, commands, metrics, scope, what_if
 from pqrvbench.dashboard.views.scope import Form, Scope
+from pqrvbench.grouping import grouped
 from pqrvbench.output import instructions, results
-from pqrvbench.output.sheet import grouped
 from pqrvbench.profile.results import Breakdown, Work
 from pqrvbench.replay import request
 from pqrvbench.store import evidence, profiles, query

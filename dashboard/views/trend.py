@@ -22,8 +22,8 @@ from pqrvbench.dashboard.page import (
 from pqrvbench.dashboard.views import asking, comparison, metrics, scope
 from pqrvbench.dashboard.views.metrics import Metric
 from pqrvbench.dashboard.views.scope import Form, Scope
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
-from pqrvbench.output.sheet import grouped
 from pqrvbench.plan import Filters
 from pqrvbench.regression.verdict import DEFAULT_THRESHOLD, UNMOVED, Finding, Verdict, judge
 from pqrvbench.store import contents, evidence, query, timeline

@@ -7,8 +7,8 @@ from pqrvbench.catalog.variants import BASELINE
 from pqrvbench.dashboard import palette
 from pqrvbench.dashboard.page import Cell
 from pqrvbench.dashboard.views import metrics
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
-from pqrvbench.output.sheet import grouped
 from pqrvbench.store.query import Row
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x", "star")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pqrvbench.catalog.program import Kind
 from pqrvbench.dashboard.views import variants
 from pqrvbench.dashboard.views.scope import Form
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
-from pqrvbench.output.sheet import grouped
 from pqrvbench.status import Status
 from pqrvbench.store.budget import Candidate
 from pqrvbench.store.query import Row

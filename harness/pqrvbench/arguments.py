@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 from pqrvbench import __version__, names
 from pqrvbench.catalog.extensions import MOST_CYCLES
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
 from pqrvbench.plan import Filters
 

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Callable, Sequence
 
 from pqrvbench import arguments
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 
 # By module and function. Only the one that runs is imported, since pandas is slow to load.
 _COMMANDS = {

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pqrvbench.boards.address import Address, Serial
 from pqrvbench.boards.board import Board
 from pqrvbench.catalog.targets import Target
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
 from pqrvbench.run.link import LinkFault
 from pqrvbench.run.session import Line
 

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from pqrvbench import paths
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.output import comparison as layout
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.output.progress import note
 from pqrvbench.regression.sides import Side, find_side
 from pqrvbench.regression.verdict import DEFAULT_THRESHOLD, Conclusion, judge
 from pqrvbench.store import evidence, query, schema

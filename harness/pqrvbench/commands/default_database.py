@@ -4,10 +4,10 @@ import contextlib
 import sqlite3
 from collections.abc import Iterator
 
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
 from pqrvbench.exchange import reference
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.store import schema
 
 

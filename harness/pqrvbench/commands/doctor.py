@@ -15,8 +15,8 @@ from pqrvbench.build.toolchain import find_compiler
 from pqrvbench.catalog.targets import Target
 from pqrvbench.catalog.variants import BASELINE, load_variants
 from pqrvbench.commands import selection
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
 from pqrvbench.output.progress import Progress
 from pqrvbench.output.sheet import Column, Document, Sheet

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 from pqrvbench import paths
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
 from pqrvbench.exchange import bundle, database, pqm4_writer
 from pqrvbench.exchange.files import MIB, SQLITE, TOTAL_LIMIT
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.store import query, schema
 
 

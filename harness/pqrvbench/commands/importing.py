@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from pqrvbench.commands import default_database
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
 from pqrvbench.exchange import loading, reference
 from pqrvbench.exchange.entries import PUBLISHED
 from pqrvbench.exchange.quotes import UNSPECIFIED, Given
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.output.progress import note
 from pqrvbench.output.sheet import Column, Document, Sheet
 from pqrvbench.store.writer import storable
 

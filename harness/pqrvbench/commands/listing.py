@@ -7,10 +7,11 @@ from pqrvbench import plan
 from pqrvbench.catalog.program import Program
 from pqrvbench.checks.workloads import oracle_title
 from pqrvbench.commands import selection
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.grouping import grouped
+from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.output.sheet import Column, Document, Sheet, grouped
+from pqrvbench.output.sheet import Column, Document, Sheet
 from pqrvbench.papers.files import load_tables
 
 Records = list[dict[str, Any]]

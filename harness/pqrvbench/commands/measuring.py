@@ -14,8 +14,9 @@ from pqrvbench.catalog.program import OWN_ORIGIN
 from pqrvbench.catalog.targets import WHAT_IF
 from pqrvbench.checks.workloads import method_digest
 from pqrvbench.commands import selection
-from pqrvbench.commands.options import Options
-from pqrvbench.output.progress import Progress, note
+from pqrvbench.messages import note
+from pqrvbench.options import Options
+from pqrvbench.output.progress import Progress
 from pqrvbench.plan import Job
 from pqrvbench.records import Outcome, Record
 from pqrvbench.run.link import Machine

@@ -8,12 +8,12 @@ from pqrvbench import names
 from pqrvbench.catalog.program import Kind
 from pqrvbench.catalog.targets import load_targets
 from pqrvbench.commands import default_database, selection
-from pqrvbench.commands.options import Options
 from pqrvbench.commands.profiling import profile_jobs
 from pqrvbench.errors import UserError
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.output import profiles
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.output.progress import note
 from pqrvbench.profile.breakdown import matches
 from pqrvbench.profile.program import Invocation, profile_program
 from pqrvbench.profile.results import Profile

@@ -7,8 +7,9 @@ from pqrvbench import trial
 from pqrvbench.batch import Built, run_batch
 from pqrvbench.commands import selection
 from pqrvbench.commands.measuring import Recorder
-from pqrvbench.commands.options import Options
-from pqrvbench.output.progress import Progress, note
+from pqrvbench.messages import note
+from pqrvbench.options import Options
+from pqrvbench.output.progress import Progress
 from pqrvbench.plan import Job
 from pqrvbench.profile.results import Profile
 from pqrvbench.profile.variant import profile_variant

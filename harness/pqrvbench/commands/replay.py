@@ -7,11 +7,11 @@ from pqrvbench.catalog import what_if
 from pqrvbench.catalog.program import OWN_ORIGIN
 from pqrvbench.commands import selection
 from pqrvbench.commands.measuring import measure_jobs
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.output import replays
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.output.progress import note
 from pqrvbench.plan import Job
 from pqrvbench.replay import request
 from pqrvbench.replay.changes import Likeness, contrast

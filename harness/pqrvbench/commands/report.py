@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pqrvbench.commands import default_database
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.grouping import grouped
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.output import budgets, results, spreads
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.output.progress import note
-from pqrvbench.output.sheet import Document, Sheet, grouped
+from pqrvbench.output.sheet import Document, Sheet
 from pqrvbench.store import budget, model_errors, query, schema, spread
 from pqrvbench.store.query import Row
 

@@ -9,8 +9,8 @@ from pqrvbench.catalog.targets import load_targets
 from pqrvbench.catalog.variants import load_variants
 from pqrvbench.commands import default_database, selection
 from pqrvbench.commands.measuring import measure_jobs
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.options import Options
 from pqrvbench.output import paper_tables
 from pqrvbench.output.formats import FORMATS
 from pqrvbench.papers import departures, filling

@@ -2,8 +2,8 @@
 
 from pqrvbench.commands import default_database, selection
 from pqrvbench.commands.measuring import measure_jobs
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.options import Options
 from pqrvbench.output import results
 from pqrvbench.output.formats import FORMATS
 from pqrvbench.store import query

@@ -18,9 +18,9 @@ from pqrvbench.catalog.targets import WHAT_IF, Target, load_targets
 from pqrvbench.catalog.variants import load_variants
 from pqrvbench.checks.cases import Inputs
 from pqrvbench.checks.oracles import ORACLES
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.regression.noise import MIN_SAMPLES
 from pqrvbench.rtl.design import load_design
 from pqrvbench.system import packages, tools

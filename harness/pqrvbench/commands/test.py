@@ -14,14 +14,16 @@ from pqrvbench.checks.identify import is_a_claim
 from pqrvbench.checks.oracles import ORACLES
 from pqrvbench.checks.workloads import Workload
 from pqrvbench.commands import selection
-from pqrvbench.commands.options import Options
 from pqrvbench.errors import UserError
+from pqrvbench.grouping import grouped
 from pqrvbench.leakage.check import check_constant_time
 from pqrvbench.leakage.results import Extent, Leakage
+from pqrvbench.messages import note
+from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
 from pqrvbench.output.leakage import CELLS, leakage_notes
-from pqrvbench.output.progress import Progress, note
-from pqrvbench.output.sheet import Column, Document, Sheet, grouped
+from pqrvbench.output.progress import Progress
+from pqrvbench.output.sheet import Column, Document, Sheet
 from pqrvbench.plan import Job
 from pqrvbench.run.link import Machine
 from pqrvbench.status import Failure, Status

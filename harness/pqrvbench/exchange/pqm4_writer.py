@@ -12,8 +12,8 @@ from pqrvbench.exchange import pqm4_layout as layout
 from pqrvbench.exchange import quotes
 from pqrvbench.exchange.entries import PUBLISHED, Job, Result
 from pqrvbench.exchange.pqm4_layout import Section
-from pqrvbench.output.formats import printable
-from pqrvbench.output.sheet import grouped
+from pqrvbench.grouping import grouped
+from pqrvbench.messages import printable
 from pqrvbench.status import Status
 
 # What the layout means when it says nothing else.

@@ -9,7 +9,7 @@ from pathlib import Path
 from pqrvbench import digests, paths
 from pqrvbench.exchange import bundle, reference, validation
 from pqrvbench.exchange.entries import REFERENCE, Batch, Job, Run
-from pqrvbench.output.sheet import grouped
+from pqrvbench.grouping import grouped
 
 _FOLDERS = re.compile(r"(?<![\w.)])/(?:[^\s/:'\"]+/)+")
 _BUILT = re.compile(r"-[0-9a-f]{16}(?=\.(?:o|elf)\b)")  # named after commands, which hold paths

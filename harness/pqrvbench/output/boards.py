@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from pqrvbench.output.sheet import Column, Sheet, grouped
+from pqrvbench.grouping import grouped
+from pqrvbench.output.sheet import Column, Sheet
 from pqrvbench.repeats import FLAG
 from pqrvbench.store.model_errors import ModelError
 from pqrvbench.store.query import Row

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pqrvbench.catalog.program import OWN_ORIGIN
+from pqrvbench.grouping import grouped
 from pqrvbench.output.boards import noise_notes
-from pqrvbench.output.sheet import Column, Document, Sheet, grouped
+from pqrvbench.output.sheet import Column, Document, Sheet
 from pqrvbench.regression.noise import MIN_SAMPLES
 from pqrvbench.regression.pairing import Pair
 from pqrvbench.regression.sides import Side

@@ -11,20 +11,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from pqrvbench.messages import printable
 from pqrvbench.output import latex
 from pqrvbench.output.sheet import Document, Sheet
 
 WIDTH = 100
 _WIDEST = 120
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$]|:(?=//)|(?<=www)\.")
 # GitHub finds mentions, references and emoji after it has removed backslashes.
 _GITHUB = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=[a-z][\w\\+-]*:)", re.IGNORECASE)
-
-
-def printable(text: str) -> str:
-    """One line, with nothing that a terminal would act on."""
-    return _CONTROL.sub(" ", text)
 
 
 def _table(document: Document, styled: bool = False) -> str:

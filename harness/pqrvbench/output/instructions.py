@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from pqrvbench import repeats
+from pqrvbench.grouping import grouped
 from pqrvbench.output import boards
-from pqrvbench.output.sheet import Column, Sheet, grouped
+from pqrvbench.output.sheet import Column, Sheet
 from pqrvbench.status import Status
 from pqrvbench.store.query import Row
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pqrvbench.grouping import grouped
 from pqrvbench.leakage.results import Extent
-from pqrvbench.output.sheet import grouped
 
 CELLS = {Extent.PASSED: "ok", Extent.PARTLY: "part", Extent.FAILED: "FAIL", Extent.NOT_CHECKED: "-"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from pqrvbench.grouping import grouped
 from pqrvbench.output.boards import noise_notes
 from pqrvbench.output.paper_cells import INDEPENDENT, shown
-from pqrvbench.output.sheet import grouped
 from pqrvbench.papers.filling import FilledCell, FilledLine, FilledTable
 from pqrvbench.papers.printed import TEXT
 from pqrvbench.status import Status

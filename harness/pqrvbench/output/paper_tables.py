@@ -5,9 +5,10 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pqrvbench.grouping import grouped
 from pqrvbench.output import paper_cells, paper_notes
 from pqrvbench.output.formats import WIDTH
-from pqrvbench.output.sheet import Column, Document, Sheet, grouped
+from pqrvbench.output.sheet import Column, Document, Sheet
 from pqrvbench.papers.filling import FilledCell, FilledLine, FilledTable
 from pqrvbench.papers.printed import ABSENT, Printed
 from pqrvbench.papers.tables import Heading

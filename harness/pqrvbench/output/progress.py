@@ -3,14 +3,10 @@
 import sys
 from typing import TYPE_CHECKING, Self
 
-from pqrvbench.output.formats import printable
+from pqrvbench.messages import note
 
 if TYPE_CHECKING:
     import rich.progress
-
-
-def note(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
 
 
 class Progress:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 
 from pqrvbench.catalog.program import OWN_ORIGIN
+from pqrvbench.grouping import grouped
 from pqrvbench.output import boards, instructions
-from pqrvbench.output.sheet import Column, Document, Sheet, grouped
+from pqrvbench.output.sheet import Column, Document, Sheet
 from pqrvbench.status import Status
 from pqrvbench.store import model_errors, query, spread
 from pqrvbench.store.model_errors import ModelError

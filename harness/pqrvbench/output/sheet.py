@@ -1,11 +1,8 @@
 """What a command has to show, before any format is chosen."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -29,10 +26,3 @@ class Document:
     sheets: Sequence[Sheet]  # for table, md and latex
     fields: Sequence[str]  # the columns of csv
     records: Sequence[dict[str, Any]]  # for json and csv
-
-
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from pqrvbench.grouping import grouped
 from pqrvbench.output import results
-from pqrvbench.output.sheet import Column, Sheet, grouped
+from pqrvbench.output.sheet import Column, Sheet
 from pqrvbench.store.query import Row
 from pqrvbench.store.spread import Spread
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pqrvbench.catalog.program import OWN_ORIGIN
-from pqrvbench.output.sheet import grouped
+from pqrvbench.grouping import grouped
 from pqrvbench.regression.likeness import Difference, differences
 from pqrvbench.store.evidence import Evidence
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from pqrvbench import digests, paths
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
 from pqrvbench.rtl import package, spinal, workshop
 from pqrvbench.rtl.design import Design
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pqrvbench import digests, paths
 from pqrvbench.errors import UserError
-from pqrvbench.output.progress import note
+from pqrvbench.messages import note
 from pqrvbench.system import processes
 
 _HEARTBEAT_SECONDS = 20

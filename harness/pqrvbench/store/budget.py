@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from pqrvbench.catalog.program import Kind
-from pqrvbench.output.sheet import grouped
+from pqrvbench.grouping import grouped
 from pqrvbench.status import Status
 from pqrvbench.store.query import Row
 
