@@ -58,6 +58,11 @@ def by(rows, *keys):
     return indexed
 
 
+def figures(rows):
+    about_the_run = ("id", "job_id", "uid", "baseline_id", "measured", "labels", "commits")
+    return [{key: value for key, value in row.items() if key not in about_the_run} for row in rows]
+
+
 def edit(file, old, new):
     assert old in file.read_text()
     file.write_text(file.read_text().replace(old, new))

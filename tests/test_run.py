@@ -6,7 +6,7 @@ import statistics
 
 import pytest
 
-from command_line import Bench, by
+from command_line import Bench, by, figures
 
 MLKEM = ("--target", "k230", "--scheme", "mlkem768")
 SOME = (*MLKEM, "--isa", "rv32im,rv64im,rv64imb")
@@ -19,11 +19,6 @@ CONTRACT = """id target board config isa vlen compiler opt flags scheme impl ori
 def first(tmp_path_factory):
     bench = Bench(tmp_path_factory.mktemp("first"))
     return bench, bench.json(*SOME, "--label", "first")
-
-
-def figures(rows):
-    about_the_run = ("id", "job_id", "uid", "baseline_id", "measured", "labels", "commits")
-    return [{key: value for key, value in row.items() if key not in about_the_run} for row in rows]
 
 
 def test_rows_keep_the_contract(first):
