@@ -39,6 +39,7 @@ if __name__ == "__main__":
     try:
         packages.ensure(NEEDS, yes="--yes" in sys.argv[1:])
         bootstrap.install("requirements.txt")
+        bootstrap.install("requirements-cluster.txt")
         bootstrap.install("requirements-dev.txt")
         if subprocess.call([sys.executable, ROOT / "tests" / "board_tools.py"]):
             raise UserError("could not fetch the SSH servers and BusyBox that the tests use")

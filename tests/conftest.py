@@ -52,7 +52,7 @@ def checkout(tmp_path):
     copy = tmp_path / "a checkout"
     for part in ("extensions", "harness", "impls", "papers", "peripherals", "reference", "targets"):
         shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("bench.py", "requirements.txt"):
+    for file in ("bench.py", "requirements.txt", "requirements-cluster.txt"):
         shutil.copy(ROOT / file, copy)
     (copy / ".venv").symlink_to(ROOT / ".venv")
     return copy

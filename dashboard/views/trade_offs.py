@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from pqrvbench import arguments
+from pqrvbench import parsed
 from pqrvbench.dashboard import palette, sources
 from pqrvbench.dashboard.page import (
     Block,
@@ -127,7 +127,7 @@ def build(connection: sqlite3.Connection, state: State) -> Page:
 def _limit(form: scope.Form, key: str, label: str, example: str) -> int | None:
     text, limit, error = form.state.get(key, "").strip(), None, None
     try:
-        limit = arguments.size(text) if text else None
+        limit = parsed.size(text) if text else None
     except argparse.ArgumentTypeError as problem:
         error = f"Not used: {problem}."
     form.controls.append(Entry(key, label, text, example, error))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqrvbench import arguments, names
+from pqrvbench import names, parsed
 from pqrvbench.errors import UserError
 from pqrvbench.plan import Filters
 from pqrvbench.store import budget, frames, model_errors, query, schema
@@ -58,7 +58,7 @@ def results(
         Filters(
             *(_names("target", target), _names("scheme", scheme), _names("impl", impl)),
             *(_names("isa", isa), _names("cc", cc)),
-            opts=levels and arguments.levels(",".join(levels)),
+            opts=levels and parsed.levels(",".join(levels)),
             keccak=keccak,
         ),
         operations=_names("operation", operation),
@@ -148,7 +148,7 @@ def _whole(what: str, value: int | None) -> int | None:
 
 def _size(what: str, value: int | str | None) -> int | None:
     try:
-        return None if value is None else arguments.size(str(value))
+        return None if value is None else parsed.size(str(value))
     except argparse.ArgumentTypeError as error:
         raise UserError(f"{what}: {error}") from None
 

@@ -28,6 +28,8 @@ def enter(script: str, arguments: Sequence[str]) -> None:
         if not _current("requirements.txt"):
             _install_system_packages(arguments)
             install("requirements.txt")
+        if any(word.partition("=")[0] == "--scheduler" for word in arguments):
+            install("requirements-cluster.txt")
     except UserError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -26,6 +26,8 @@ _COMMANDS = {
     "export": "commands.export:export",
     "dashboard": "dashboard.command:dashboard",
     "doctor": "commands.doctor:doctor",
+    "cache": "commands.cache:cache",
+    "completion": "completion:print_script",
 }
 
 
@@ -36,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        if "_ARGCOMPLETE" in os.environ:  # a shell is asking
+            pkgutil.resolve_name("pqrvbench.completion:complete")()
         command, options = arguments.parse(sys.argv[1:] if argv is None else argv)
         where = f"pqrvbench.{_COMMANDS[command]}"
         perform: Callable[[Options], int] = pkgutil.resolve_name(where)

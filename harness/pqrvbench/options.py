@@ -19,6 +19,8 @@ class Options:
     iterations: int | None = None
     seed: int | None = None
     workers: int = len(os.sched_getaffinity(0))
+    scheduler: str | None = None  # a Dask cluster's address
+    dry_run: bool = False
     timeout: float | None = None
     sim: str | None = None  # model or rtl
     board: str | None = None  # as typed: where jobs run
@@ -56,6 +58,8 @@ class Options:
     host: str | None = None
     port: int | None = None
     site: Path | None = None  # where the dashboard is exported to
+    clear: tuple[str, ...] | None = None  # parts of the cache; empty for all
+    shell: str = "bash"
 
     @property
     def on_rtl(self) -> bool:

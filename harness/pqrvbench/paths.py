@@ -21,13 +21,19 @@ PLATFORMIO = ROOT / "harness" / "platformio"
 RUNNER = ROOT / "harness" / "runner"
 TIMING = ROOT / "harness" / "timing"
 RTL = ROOT / "harness" / "rtl"
+# What images and simulators are made from.
+MEASURED = (IMPLS, EXTENSIONS, PERIPHERALS, TARGETS, RUNNER, RTL, TIMING)
+
+
+def cache_root() -> Path:
+    chosen = os.environ.get("PQRVBENCH_CACHE")
+    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return (Path(chosen) if chosen else shared / "pqrvbench").absolute()
 
 
 def cache_dir(part: str) -> Path:
     """Return one folder of the user's cache, creating it if needed."""
-    chosen = os.environ.get("PQRVBENCH_CACHE")
-    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = (Path(chosen) if chosen else shared / "pqrvbench").absolute() / part
+    folder = cache_root() / part
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

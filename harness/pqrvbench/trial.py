@@ -35,6 +35,7 @@ _ECHO = "these figures only echo the model's inputs, and are no evidence about t
 class Settings:
     inputs: Inputs
     timeout: float
+    asked_timeout: float | None = None  # as the user gave it, for a replay
 
 
 class Trial:

@@ -2,28 +2,24 @@
 
 import sqlite3
 from collections.abc import Hashable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from pqrvbench import digests, measure, paths, trial
+from pqrvbench import paths, recording, trial
 from pqrvbench.batch import Built, run_batch
-from pqrvbench.build.images import Image
-from pqrvbench.build.toolchain import find_compiler
+from pqrvbench.catalog import what_if
 from pqrvbench.catalog.program import OWN_ORIGIN
-from pqrvbench.catalog.targets import WHAT_IF
-from pqrvbench.checks.workloads import method_digest
+from pqrvbench.cluster import coordinator, orders, toolset
 from pqrvbench.commands import selection
 from pqrvbench.messages import note
 from pqrvbench.options import Options
 from pqrvbench.output.progress import Progress
 from pqrvbench.plan import Job
-from pqrvbench.records import Outcome, Record
+from pqrvbench.records import Record
 from pqrvbench.run.link import Machine
-from pqrvbench.status import Failure
 from pqrvbench.store.writer import Writer
 from pqrvbench.system import git
-from pqrvbench.trial import Settings, Trial
+from pqrvbench.trial import Settings
 
 
 @dataclass(frozen=True)
@@ -59,8 +55,10 @@ def measure_jobs(
     with selection.placed(distinct, options) as (placed, visit), Progress(len(placed)) as progress:
         if visit:
             visit.board.require_counters()
-        task = _Measure(Recorder(connection, distinct, options), progress)
+        task = _Measure(Recorder(connection, distinct, options), options, progress)
         try:
+            if options.scheduler:
+                placed = task.distribute(placed, options.scheduler)
             run_batch(
                 placed, task, options.workers, progress.building, rebuild=rebuild, visit=visit
             )
@@ -85,151 +83,86 @@ def _commit(origin: str) -> str | None:
 
 
 def own_commit() -> str | None:
-    return git.commit_of(
-        paths.IMPLS,
-        paths.EXTENSIONS,
-        paths.PERIPHERALS,
-        paths.TARGETS,
-        paths.RUNNER,
-        paths.RTL,
-        paths.TIMING,
-    )
+    return git.commit_of(*paths.MEASURED)
 
 
 class Recorder:
-    """Finds a built job among the stored ones, or makes its record and stores that.
-
-    Only `reuse` and `add` touch the database, so the rest may run in a worker thread.
-    """
+    """Finds jobs among the stored ones, and stores new ones. For the main thread only."""
 
     def __init__(self, connection: sqlite3.Connection, jobs: Sequence[Job], options: Options):
-        self._options = options
-        self.on_board = options.board is not None
+        self._force = options.force
         self._writers = _writers(connection, jobs, options.label)
 
-    def reuse(self, built: Built) -> int | None:
-        key = None if self._options.force else self._reuse_key(built)
-        return None if key is None else self._writer(built).reuse(key)
+    def reusable(self, job: Job) -> frozenset[str]:
+        """The reuse keys that this job may turn out to have."""
+        item = job.implementation
+        named = (job.target.name, item.scheme, job.isa_name, item.name)
+        return frozenset() if self._force else self._writer(job).reuse_keys(*named)
 
-    def add(self, built: Built, record: Record) -> int:
-        return self._writer(built).add(record)
+    def reuse(self, job: Job, key: str | None) -> int | None:
+        return None if key is None or self._force else self._writer(job).reuse(key)
 
-    def measure(self, built: Built) -> Record:
-        operations = built.job.operations
+    def add(self, job: Job, record: Record) -> int:
+        return self._writer(job).add(record)
 
-        def work(attempt: Trial) -> Record:
-            with attempt.session(timed=True) as session:
-                workload = attempt.workload()
-                found = measure.measure(session, workload, operations, attempt.own, attempt.method)
-            return self.record(built, attempt, found)
-
-        def failed(attempt: Trial, failure: Failure) -> Record:
-            outcomes = [Outcome(name, failure.status, failure.detail) for name in operations]
-            return self._record(built, attempt, outcomes, None)
-
-        return trial.conduct(built, self.settings(built.job), work, failed)
-
-    def record(self, built: Built, attempt: Trial, outcomes: Sequence[Outcome]) -> Record:
-        """Of a measurement that ran to its end."""
-        key = None if attempt.degraded else self._reuse_key(built)
-        return self._record(built, attempt, list(map(attempt.qualified, outcomes)), key)
-
-    def _record(
-        self, built: Built, attempt: Trial, outcomes: Sequence[Outcome], key: str | None
-    ) -> Record:
-        return Record(
-            setup=attempt.setup,
-            check=attempt.check,
-            outcomes=tuple(outcomes),
-            machine_sha256=built.machine.provenance.digest,
-            replay=_request(built.job)
-            | {"timeout": self._options.timeout}
-            | _of_board(built, attempt),
-            log=attempt.log,
-            reuse_key=key,
-        )
-
-    def _writer(self, built: Built) -> Writer:
-        return self._writers[built.job.implementation.origin]
-
-    def settings(self, job: Job) -> Settings:
-        return selection.settings_of(job, self._options)
-
-    def _reuse_key(self, built: Built) -> str | None:
-        if built.visit or not isinstance(built.image, Image):
-            return None
-        reference = built.reference.image if built.reference else None
-        return digests.of_values(
-            asdict(Trial(built, self.settings(built.job)).setup),
-            _request(built.job),
-            reference.elf_sha256 if isinstance(reference, Image) else None,
-            (built.image.code_bytes, built.image.static_bytes),
-            built.machine.provenance.digest,
-        )
+    def _writer(self, job: Job) -> Writer:
+        return self._writers[job.implementation.origin]
 
 
 class _Measure:
-    def __init__(self, recorder: Recorder, progress: Progress) -> None:
+    def __init__(self, recorder: Recorder, options: Options, progress: Progress) -> None:
         self._recorder = recorder
+        self._options = options
         self._progress = progress
         self.stored: dict[Hashable, int] = {}
         self.reused = 0
 
+    def distribute(self, jobs: Sequence[Job], scheduler: str) -> list[Job]:
+        """Has a cluster measure what it can, and returns the rest."""
+        options = self._options
+        portable = not what_if.folders(options.extensions)
+        remote = [job for job in jobs if portable and orders.can_travel(job)]
+        if theirs := sum(not portable or j.implementation.origin != OWN_ORIGIN for j in jobs):
+            note(f"note: {theirs} of the jobs need your own folders, so they run on this machine")
+        placed = [orders.Order.of(j, self._settings(j), self._recorder.reusable(j)) for j in remote]
+        request = orders.Request(tuple(placed), options.extensions, options.latencies)
+
+        def arrived(index: int, result: orders.Result) -> None:
+            if isinstance(result, Record):
+                self._add(remote[index], result)
+            else:
+                self._reuse(remote[index], result)
+
+        if remote:
+            coordinator.run(scheduler, request, toolset.queries(remote), arrived)
+        return [job for job in jobs if job.identity not in self.stored]
+
     def anticipate(self, job: Job, machine: Machine) -> None:
-        trial.anticipate(job, self._recorder.settings(job).inputs)
-        if not self._recorder.on_board:
+        trial.anticipate(job, self._settings(job).inputs)
+        if not self._options.board:
             machine.prepare()
 
     def settled(self, built: Built) -> bool:
-        if (job := self._recorder.reuse(built)) is None:
-            return False
-        self.stored[built.job.identity] = job
-        self.reused += 1
-        self._progress.finished(built.job, "stored already")
-        return True
+        return self._reuse(built.job, recording.reuse_key(built, self._settings(built.job)))
 
     def perform(self, built: Built) -> Record:
-        return self._recorder.measure(built)
+        return recording.measured(built, self._settings(built.job))
 
     def finish(self, built: Built, result: Record) -> None:
-        self.stored[built.job.identity] = self._recorder.add(built, result)
-        statuses = dict.fromkeys(outcome.status for outcome in result.outcomes)
-        self._progress.finished(built.job, ", ".join(statuses))
+        self._add(built.job, result)
 
+    def _settings(self, job: Job) -> Settings:
+        return selection.settings_of(job, self._options)
 
-def _of_board(built: Built, attempt: Trial) -> dict[str, Any]:
-    """Not in `choices`: after a new kernel, a result is unlike the last, yet replaces it."""
-    if not built.visit:
-        return {}
-    return {"board": dict(built.visit.board.facts.config), "passes": attempt.method.passes}
+    def _reuse(self, job: Job, key: str | None) -> bool:
+        if (stored := self._recorder.reuse(job, key)) is None:
+            return False
+        self.stored[job.identity] = stored
+        self.reused += 1
+        self._progress.reused(job)
+        return True
 
-
-def _request(job: Job) -> dict[str, Any]:
-    isa, compiler = job.target.isas.get(job.isa_name), find_compiler(job.cc)
-    return (
-        {
-            "scheme": job.implementation.scheme,
-            "cc": job.cc,
-            "compiler": compiler.banner,
-            "keccak": job.keccak,
-            "choices": job.choices | ({} if job.cc == compiler.family else {"cc": compiler.path}),
-            "method_sha256": method_digest(),
-            "memory": asdict(job.target.memory),
-            "features": sorted(isa.features) if isa else None,
-        }
-        | ({"overlay": job.overlay.option} if job.overlay else {})
-        | _of_what_if(job)
-    )
-
-
-def _of_what_if(job: Job) -> dict[str, Any]:
-    """The values of --extension and --latency that give this ISA again."""
-    if WHAT_IF not in job.isa_config:
-        return {}
-    custom = job.isa.custom
-    cycles = (f"{item.name}={item.cycles}" for each in custom for item in each.instructions)
-    return {
-        "extensions": [each.name if each.is_ours else str(each.folder) for each in custom],
-        "costs_sha256": digests.of_values(*(repr(each.instructions) for each in custom)),
-        "latency": None if job.target.counts_only else ",".join(cycles),
-    }
+    def _add(self, job: Job, record: Record) -> None:
+        self.stored[job.identity] = self._recorder.add(job, record)
+        statuses = dict.fromkeys(outcome.status for outcome in record.outcomes)
+        self._progress.finished(job, ", ".join(statuses))

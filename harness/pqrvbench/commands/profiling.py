@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Hashable, Sequence
 
-from pqrvbench import trial
+from pqrvbench import recording, trial
 from pqrvbench.batch import Built, run_batch
 from pqrvbench.commands import selection
 from pqrvbench.commands.measuring import Recorder
@@ -18,7 +18,7 @@ from pqrvbench.run.link import Machine
 from pqrvbench.status import Status
 from pqrvbench.store import profiles, query
 from pqrvbench.store.schema import transaction
-from pqrvbench.trial import Trial
+from pqrvbench.trial import Settings, Trial
 
 _Performed = tuple[list[Profile], Record | None]
 
@@ -45,7 +45,7 @@ class _Profile:
     ) -> None:
         self._connection = connection
         self._recorder = recorder
-        self._settings = selection.settings(options)
+        self._options = options
         self._annotate = options.annotate
         self._progress = progress
         self._reused: dict[Hashable, int] = {}
@@ -53,30 +53,33 @@ class _Profile:
         self.profiles: dict[Hashable, list[Profile]] = {}
 
     def anticipate(self, job: Job, machine: Machine) -> None:
-        trial.anticipate(job, self._settings.inputs)
+        trial.anticipate(job, self._settings(job).inputs)
 
     def settled(self, built: Built) -> bool:
-        if (job := self._recorder.reuse(built)) is None:
+        key = recording.reuse_key(built, self._settings(built.job))
+        if (job := self._recorder.reuse(built.job, key)) is None:
             return False
         self._reused[built.job.identity] = job
         measured = {r.id for r in query.rows(self._connection, [job]) if r.status is Status.OK}
         if done := self.resume and measured.issubset(profiles.profiled(self._connection)):
-            self._progress.finished(built.job, "stored already")
+            self._progress.reused(built.job)
         return done
 
     def perform(self, built: Built) -> _Performed:
-        attempt = Trial(built, self._settings)
-        found, outcomes = profile_variant(built, attempt, self._settings.timeout, self._annotate)
+        settings = self._settings(built.job)
+        attempt = Trial(built, settings)
+        found, outcomes = profile_variant(built, attempt, settings.timeout, self._annotate)
         if built.job.identity in self._reused:
             return found, None
         if outcomes is None:
             # The observer is slower and stricter than a run, so its failure need not be the code's.
-            return found, self._recorder.measure(built)
-        return found, self._recorder.record(built, attempt, outcomes)
+            return found, recording.measured(built, settings)
+        return found, recording.completed(built, settings, attempt, outcomes)
 
     def finish(self, built: Built, result: _Performed) -> None:
         found, record = result
-        job = self._recorder.add(built, record) if record else self._reused[built.job.identity]
+        planned = built.job
+        job = self._recorder.add(planned, record) if record else self._reused[planned.identity]
         with transaction(self._connection):
             for each in found:
                 if each.breakdown and each.operation:
@@ -88,3 +91,6 @@ class _Profile:
                         )
         self.profiles[built.job.identity] = found
         self._progress.finished(built.job, ", ".join(dict.fromkeys(p.status for p in found)))
+
+    def _settings(self, job: Job) -> Settings:
+        return selection.settings_of(job, self._options)

@@ -23,6 +23,8 @@ from pqrvbench.store.query import Row
 def reproduce(options: Options) -> int:
     tables = _tables(options)
     jobs = plan_tables(tables)
+    if options.dry_run:
+        return selection.list_jobs(list(jobs.values()), options)
     if not jobs:
         quoted = [filling.fill(table, lambda *_: None, {}) for table in tables]
         FORMATS[options.format](paper_tables.document(quoted, options.format))

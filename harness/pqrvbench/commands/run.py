@@ -18,6 +18,8 @@ def run(options: Options) -> int:
             "`list targets` and `list schemes` show the choices."
         )
     jobs = selection.select_jobs(options)
+    if options.dry_run:
+        return selection.list_jobs(jobs, options)
     with default_database.connect(options) as connection:
         measured = measure_jobs(connection, jobs, options)
         rows = sorted(query.rows(connection, measured.stored), key=query.reading_order)

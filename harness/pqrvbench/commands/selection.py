@@ -21,6 +21,8 @@ from pqrvbench.checks.oracles import ORACLES
 from pqrvbench.errors import UserError
 from pqrvbench.messages import note
 from pqrvbench.options import Options
+from pqrvbench.output import job_list
+from pqrvbench.output.formats import FORMATS
 from pqrvbench.regression.noise import MIN_SAMPLES
 from pqrvbench.rtl.design import load_design
 from pqrvbench.system import packages, tools
@@ -138,7 +140,8 @@ def select_jobs(options: Options) -> list[plan.Job]:
         note("note: no variant of --peripheral applies to the selection; `list impls` shows them")
 
     _check_what_ifs(jobs, options)
-    ensure_tools(jobs, options)
+    if not options.dry_run:
+        ensure_tools(jobs, options)
     return jobs
 
 
@@ -190,6 +193,12 @@ def _on_simulators(jobs: list[plan.Job], options: Options) -> list[plan.Job]:
     return kept
 
 
+def list_jobs(jobs: Sequence[plan.Job], options: Options) -> int:
+    """All that a command does with --dry-run."""
+    FORMATS[options.format](job_list.document(jobs, options.board))
+    return 0
+
+
 def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
     compilers = dict.fromkeys(job.cc for job in jobs)
     needs = tools.needs(() if options.board else (job.target for job in jobs), compilers)
@@ -214,4 +223,4 @@ def settings(options: Options) -> Settings:
     patience = _RTL_PATIENCE if options.on_rtl else _BOARD_PATIENCE if options.board else 1
     timeout = options.timeout or usual * patience
     fewest = MIN_SAMPLES if options.board else 1  # so that `compare` can judge a board's results
-    return Settings(Inputs(seed, options.iterations, fewest), timeout)
+    return Settings(Inputs(seed, options.iterations, fewest), timeout, options.timeout)

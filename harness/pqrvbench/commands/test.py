@@ -74,6 +74,8 @@ def test(options: Options) -> int:
                 unused[vector.case.reason] += 1
             elif vector.scheme not in planned:
                 unused[f"{vector.scheme} was not selected"] += 1
+    if options.dry_run:
+        return selection.list_jobs(jobs, options)
 
     with selection.placed(jobs, options) as (placed, visit), Progress(len(jobs)) as progress:
         task = _Check(options, vectors, progress)

@@ -23,6 +23,15 @@ class Writer:
         with transaction(connection):
             self._run = insert(self._connection, "runs", run)
 
+    def reuse_keys(self, target: str, scheme: str, isa: str, impl: str) -> frozenset[str]:
+        """Those that `reuse` would find among the jobs of this name."""
+        rows = self._connection.execute(
+            "SELECT reuse_key FROM jobs WHERE (target, scheme, isa, impl) = (?, ?, ?, ?) "
+            "AND acquired = 'measured' AND measured_by = ? AND reuse_key IS NOT NULL",
+            (target, scheme, isa, impl, self._user),
+        )
+        return frozenset(key for (key,) in rows)
+
     def reuse(self, key: str) -> int | None:
         """Add this user's latest job with that key to the run, and return its id."""
         (job,) = self._connection.execute(

@@ -1,0 +1,44 @@
+"""What travels to a worker and back. Jobs go by name, since a path means nothing there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from pqrvbench import plan
+from pqrvbench.catalog.program import OWN_ORIGIN, Implementation, Program
+from pqrvbench.catalog.targets import Target
+from pqrvbench.catalog.what_if import Latency
+from pqrvbench.plan import Filters, Job
+from pqrvbench.records import Record
+from pqrvbench.trial import Settings
+
+Result = Record | str  # a string is the reuse key of a job that is stored already
+
+
+def can_travel(job: Job) -> bool:
+    return job.implementation.origin == OWN_ORIGIN and isinstance(job.program, Program)
+
+
+@dataclass(frozen=True)
+class Order:
+    filters: Filters  # these select one job
+    rtl: bool
+    settings: Settings
+    stored: frozenset[str]  # reuse keys
+
+    @classmethod
+    def of(cls, job: Job, settings: Settings, stored: frozenset[str]) -> Self:
+        item = job.implementation
+        names = ([job.target.name], [item.scheme], [item.name], [job.isa_name], [job.cc], [job.opt])
+        return cls(Filters(*names, keccak=job.keccak), job.rtl, settings, stored)
+
+    def job(self, targets: Mapping[str, Target], variants: Sequence[Implementation]) -> Job:
+        (job,) = plan.plan(self.filters, targets, variants)
+        return replace(job, iterations=self.settings.inputs.iterations, rtl=self.rtl)
+
+
+@dataclass(frozen=True)
+class Request:
+    orders: tuple[Order, ...]
+    extensions: tuple[str, ...]
+    latencies: tuple[Latency, ...]

@@ -1,0 +1,81 @@
+"""Everything on a machine that could change a figure, so that two machines can be compared."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from pqrvbench import digests, paths
+from pqrvbench.build.toolchain import cross_toolchain, find_compiler
+from pqrvbench.catalog.targets import load_targets
+from pqrvbench.checks.workloads import method_digest
+from pqrvbench.errors import UserError
+from pqrvbench.plan import Job
+from pqrvbench.run.machines import machine_for
+
+# The kind of tool, and what names one. Only built-in types, which any version can read.
+Query = tuple[str, ...]
+SOURCES: Query = ("pqrvbench's files",)
+
+
+def queries(jobs: Iterable[Job]) -> list[Query]:
+    asked = [SOURCES, ("oracles",)]
+    for job in jobs:
+        asked += [
+            ("compiler", job.cc),
+            ("linker and libraries", job.cc, job.target.name, job.isa_name),
+            ("simulator", job.target.name, "rtl" if job.rtl else "model"),
+        ]
+    return list(dict.fromkeys(asked))
+
+
+def survey(asked: Iterable[Query]) -> dict[Query, str]:
+    return {query: _answer(query) for query in asked}
+
+
+def differences(expected: Mapping[Query, str]) -> list[str]:
+    """How this machine departs from another's survey."""
+    if (ours := _answer(SOURCES)) != expected.get(SOURCES):  # its other queries may not be ours
+        return [f"{SOURCES[0]}: {ours}, not {expected.get(SOURCES)}"]
+    found = survey(expected)
+    unlike = (f"{q[0]}: {found[q]}, not {expected[q]}" for q in expected if found[q] != expected[q])
+    return list(dict.fromkeys(unlike))
+
+
+def _answer(query: Query) -> str:
+    try:
+        return _ANSWERS[query[0]](*query[1:])
+    except UserError as error:
+        return f"missing ({error})"
+
+
+def _sources() -> str:
+    code = (f for f in paths.PACKAGE.rglob("*.py") if not f.is_relative_to(paths.PACKAGE / "tree"))
+    named = [(f.relative_to(paths.PACKAGE), f) for f in code]
+    for folder in (*paths.MEASURED, paths.PLATFORMIO):
+        named += [(f.relative_to(paths.ROOT), f) for f in folder.rglob("*") if f.is_file()]
+    kept = sorted((str(name), digests.of_file(file)) for name, file in named if _counts(name))
+    return f"digest {digests.of_values(kept)[:16]}"
+
+
+def _counts(name: Path) -> bool:
+    litter = any(part == "__pycache__" or part.startswith(".") for part in name.parts)
+    return not (litter or name.parts[0] == "dashboard")
+
+
+def _libraries(cc: str, target: str, isa: str) -> str:
+    toolchain = cross_toolchain(cc, load_targets()[target].isas[isa])
+    files = [digests.of_file(Path(name)) for name in toolchain.libraries]
+    return f"{toolchain.linker.banner} with digest {digests.of_values(files)[:16]}"
+
+
+def _simulator(target: str, sim: str) -> str:
+    provenance = machine_for(load_targets()[target], sim == "rtl").provenance
+    return f"{provenance.simulator} with digest {provenance.digest[:16]}"
+
+
+_ANSWERS: dict[str, Callable[..., str]] = {
+    SOURCES[0]: _sources,
+    "oracles": lambda: f"digest {method_digest()[:16]}",
+    "compiler": lambda cc: find_compiler(cc).banner,
+    "linker and libraries": _libraries,
+    "simulator": _simulator,
+}
