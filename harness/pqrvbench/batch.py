@@ -58,16 +58,15 @@ def run_batch(
     task: Task[T],
     workers: int,
     on_build: Callable[[int, int], None],
-    rtl: bool = False,
     rebuild: bool = False,
     visit: Visit | None = None,
 ) -> None:
-    """`rtl` puts every job on RTL, and not only those that ask. `rebuild` ignores cached images.
+    """`rebuild` ignores cached images.
 
     With a `visit`, every job runs on that board, one at a time.
     """
     machines: dict[Hashable, Machine] = {
-        key: visit.board if visit else machine_for(job.target, rtl or job.rtl, job.peripheral)
+        key: visit.board if visit else machine_for(job.target, job.rtl, job.peripheral)
         for key, job in {_machine_key(job): job for job in jobs}.items()
     }
     pending: dict[Future[T], Built] = {}

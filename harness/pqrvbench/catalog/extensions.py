@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -56,8 +57,14 @@ class Instruction:
     def identifier(self) -> str:
         return self.name.replace(".", "_")
 
-    def overlaps(self, other: "Instruction") -> bool:
-        return (self.match ^ other.match) & self.mask & other.mask == 0
+
+def clash(instructions: Iterable[Instruction]) -> tuple[str, str] | None:
+    """The names of two that share an encoding, or a name in C."""
+    for one, other in itertools.combinations(instructions, 2):
+        overlap = (one.match ^ other.match) & one.mask & other.mask == 0
+        if overlap or one.identifier == other.identifier:
+            return one.name, other.name
+    return None
 
 
 @dataclass(frozen=True)
@@ -96,9 +103,8 @@ def load_extension(folder: Path) -> Extension:
         raise table.error("instructions", "is empty")
     if "v" not in needs and any(each.unit == "vector" for each in instructions):
         raise table.error("needs", 'must hold "v", since an instruction uses the vector unit')
-    for one, other in itertools.combinations(instructions, 2):
-        if one.overlaps(other) or one.identifier == other.identifier:
-            raise table.error("instructions", f"cannot tell {one.name} from {other.name}")
+    if pair := clash(instructions):
+        raise table.error("instructions", f"cannot tell {pair[0]} from {pair[1]}")
     name, description, version = (table.get(key, str) for key in ("name", "description", "version"))
     return Extension(folder, name, description, version, needs, tuple(instructions))
 

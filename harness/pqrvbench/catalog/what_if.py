@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pqrvbench import names
-from pqrvbench.catalog.extensions import MANIFEST, Extension, load_extension, own_extensions
+from pqrvbench.catalog.extensions import MANIFEST, Extension, clash, load_extension, own_extensions
 from pqrvbench.catalog.overlays import Overlay
 from pqrvbench.catalog.targets import Isa, Target
 from pqrvbench.errors import UserError
@@ -91,10 +91,8 @@ def _supposed(
 
 
 def refuse_collisions(target: Target, isa: Isa) -> None:
-    instructions = (item for each in isa.custom for item in each.instructions)
-    for one, other in itertools.combinations(instructions, 2):
-        if one.overlaps(other) or one.identifier == other.identifier:
-            raise UserError(f"on {target.name}, {one.name} cannot be told from {other.name}")
+    if pair := clash(item for each in isa.custom for item in each.instructions):
+        raise UserError(f"on {target.name}, {pair[0]} cannot be told from {pair[1]}")
 
 
 def _costs(extension: Extension) -> str:

@@ -1,6 +1,7 @@
 """Everything on a machine that could change a figure, so that two machines can be compared."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from pqrvbench import digests, paths
@@ -14,6 +15,7 @@ from pqrvbench.run.machines import machine_for
 # The kind of tool, and what names one. Only built-in types, which any version can read.
 Query = tuple[str, ...]
 SOURCES: Query = ("pqrvbench's files",)
+_targets = cache(load_targets)
 
 
 def queries(jobs: Iterable[Job]) -> list[Query]:
@@ -35,8 +37,8 @@ def differences(expected: Mapping[Query, str]) -> list[str]:
     """How this machine departs from another's survey."""
     if (ours := _answer(SOURCES)) != expected.get(SOURCES):  # its other queries may not be ours
         return [f"{SOURCES[0]}: {ours}, not {expected.get(SOURCES)}"]
-    found = survey(expected)
-    unlike = (f"{q[0]}: {found[q]}, not {expected[q]}" for q in expected if found[q] != expected[q])
+    found = survey(query for query in expected if query != SOURCES)
+    unlike = (f"{q[0]}: {found[q]}, not {expected[q]}" for q in found if found[q] != expected[q])
     return list(dict.fromkeys(unlike))
 
 
@@ -62,13 +64,13 @@ def _counts(name: Path) -> bool:
 
 
 def _libraries(cc: str, target: str, isa: str) -> str:
-    toolchain = cross_toolchain(cc, load_targets()[target].isas[isa])
+    toolchain = cross_toolchain(cc, _targets()[target].isas[isa])
     files = [digests.of_file(Path(name)) for name in toolchain.libraries]
     return f"{toolchain.linker.banner} with digest {digests.of_values(files)[:16]}"
 
 
 def _simulator(target: str, sim: str) -> str:
-    provenance = machine_for(load_targets()[target], sim == "rtl").provenance
+    provenance = machine_for(_targets()[target], sim == "rtl").provenance
     return f"{provenance.simulator} with digest {provenance.digest[:16]}"
 
 

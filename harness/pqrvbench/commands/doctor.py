@@ -119,10 +119,11 @@ def _self_test(target: Target, options: Options, visit: Visit | None = None) -> 
             raise UserError(f"the board can run no ISA of {target.name}")
     isas = list({isa.xlen: name for name, isa in usable.items()}.values())
     filters = replace(options.filters, targets=None, isas=isas)
-    jobs = plan.plan(filters, {target.name: target}, [baseline])
+    planned = plan.plan(filters, {target.name: target}, [baseline])
+    jobs = [replace(job, rtl=options.on_rtl) for job in planned]
     with Progress(len(jobs)) as progress:
         task = _SelfTest(options)
-        run_batch(jobs, task, options.workers, progress.building, options.on_rtl, visit=visit)
+        run_batch(jobs, task, options.workers, progress.building, visit=visit)
     where = f"at {visit.board.facts.name}" if visit else f"under {task.simulator}"
     return f"built, ran and counted a known loop on {', '.join(isas)} {where}"
 

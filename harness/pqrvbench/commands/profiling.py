@@ -46,7 +46,6 @@ class _Profile:
         self._connection = connection
         self._recorder = recorder
         self._options = options
-        self._annotate = options.annotate
         self._progress = progress
         self._reused: dict[Hashable, int] = {}
         self.resume = False
@@ -68,7 +67,7 @@ class _Profile:
     def perform(self, built: Built) -> _Performed:
         settings = self._settings(built.job)
         attempt = Trial(built, settings)
-        found, outcomes = profile_variant(built, attempt, settings.timeout, self._annotate)
+        found, outcomes = profile_variant(built, attempt, settings.timeout, self._options.annotate)
         if built.job.identity in self._reused:
             return found, None
         if outcomes is None:

@@ -79,7 +79,7 @@ def test(options: Options) -> int:
 
     with selection.placed(jobs, options) as (placed, visit), Progress(len(jobs)) as progress:
         task = _Check(options, vectors, progress)
-        run_batch(placed, task, options.workers, progress.building, options.on_rtl, visit=visit)
+        run_batch(placed, task, options.workers, progress.building, visit=visit)
     verdicts = [task.verdicts[id(job)] for job in placed]
     FORMATS[options.format](_document(verdicts, unused, bool(options.vlens)))
     return int(any(verdict.status.failed for verdict in verdicts))

@@ -1,7 +1,6 @@
 """Runs images on a target's RTL, under Verilator."""
 
 import contextlib
-import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -18,8 +17,9 @@ from pqrvbench.rtl import verilate
 from pqrvbench.rtl.design import load_design
 from pqrvbench.rtl.peripheral import copy_rtl, library
 from pqrvbench.run.calls import Reading
-from pqrvbench.run.link import Link, PipeLink, Provenance
-from pqrvbench.run.qemu import plugin_pipe, take_reading
+from pqrvbench.run.link import Link, Provenance
+from pqrvbench.run.qemu import plugin_pipe
+from pqrvbench.run.qemu_user import ReportingLink
 from pqrvbench.status import Failure
 from pqrvbench.system import processes
 
@@ -55,7 +55,8 @@ class Verilated:
         with plugin_pipe() as (readings, report), self._folder() as folder:
             command = [program, image.file, attached or "", str(report), *self._rules(image, isa)]
             with processes.child(command, env={}, pass_fds=[report], cwd=folder) as process:
-                yield _MonitoredLink(process, readings, attached is not None)
+                link = ReportingLink if attached else _WithoutPeripheral
+                yield link(process, readings, "device_cycles")
 
     @contextlib.contextmanager
     def _folder(self) -> Iterator[Path | None]:
@@ -95,11 +96,8 @@ class Verilated:
         return [f"{first:x}:{second:x}" for first, second in pairs]
 
 
-class _MonitoredLink(PipeLink):
-    def __init__(self, process: "subprocess.Popen[bytes]", readings: int, attached: bool) -> None:
-        super().__init__(process)
-        self._readings, self._attached = readings, attached
+class _WithoutPeripheral(ReportingLink):
+    """The monitor reports a peripheral's cycles even if there is none."""
 
     def reading(self) -> Reading:
-        reading = take_reading(self._readings, "device_cycles")
-        return reading if self._attached else replace(reading, device_cycles=None)
+        return replace(super().reading(), device_cycles=None)
