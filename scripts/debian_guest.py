@@ -13,9 +13,9 @@ from pathlib import Path
 
 from pqrvbench import paths
 from pqrvbench.errors import UserError
+from pqrvbench.system.private_apt import PrivateApt, debian_sources
 
 SUITE = "trixie"
-_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 _READY = b"guest is ready"
 # A console starts programs for every line, and these make that cheaper to emulate.
 _QUICKLY = "quiet no4lvl norandmaps init_on_alloc=0 audit=0 apparmor=0"
@@ -35,57 +35,18 @@ while :; do setsid sh -c 'exec login -f user </dev/ttyS0 >/dev/ttyS0 2>&1'; done
 
 
 def fetch() -> tuple[Path, Path]:
-    """The kernel and BusyBox. apt checks the index's signature and each package's SHA-256."""
+    """The kernel and BusyBox."""
     kernel, busybox = (paths.cache_dir(f"debian-{SUITE}") / name for name in ("kernel", "busybox"))
     if kernel.exists() and busybox.exists():
         return kernel, busybox
     with tempfile.TemporaryDirectory(prefix="pqrvbench-") as name:
-        folder = Path(name)
-        options = _private_apt(folder)
-        _run(["apt-get", *options, "update", "--error-on=any"], folder)
-        needs = _run(["apt-cache", *options, "depends", "linux-image-riscv64"], folder).split()
-        package = needs[needs.index("Depends:") + 1]
-        _run(["apt-get", *options, "download", package, "busybox-static"], folder)
-        for archive in folder.glob("*.deb"):
-            _run(["dpkg-deb", "--extract", archive.name, "root"], folder)
+        apt = PrivateApt(Path(name), debian_sources("deb", SUITE), "riscv64")
+        needs = apt("apt-cache", "depends", "linux-image-riscv64").split()
+        root = apt.unpack(needs[needs.index("Depends:") + 1], "busybox-static")
         for file, pattern in ((kernel, "boot/vmlinu[xz]-*"), (busybox, "usr/bin/busybox")):
             with paths.replacing(file) as draft:
-                draft.write_bytes(next((folder / "root").glob(pattern)).read_bytes())
+                draft.write_bytes(next(root.glob(pattern)).read_bytes())
     return kernel, busybox
-
-
-def _private_apt(folder: Path) -> list[str]:
-    """Options that leave the system's own package lists alone."""
-    asked = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
-    mirrors = _run(asked, folder).split()
-    if not mirrors:
-        raise UserError("apt knows no Debian mirror: run this on Debian, after `apt-get update`")
-    for name in ("lists/partial", "cache", "parts"):
-        (folder / name).mkdir(parents=True)
-    (folder / "status").touch()
-    (folder / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirrors[0]} {SUITE} main\n")
-    settings = {
-        "Dir::Etc::SourceList": folder / "sources.list",
-        "Dir::Etc::SourceParts": folder / "parts",
-        "Dir::State::Lists": folder / "lists",
-        "Dir::State::Status": folder / "status",
-        "Dir::Cache": folder / "cache",
-        "APT::Architecture": "riscv64",
-        "APT::Architectures": "riscv64",
-        "Acquire::Languages": "none",
-    }
-    return [f"-o{key}={value}" for key, value in settings.items()]
-
-
-def _run(command: Sequence[str], folder: Path) -> str:
-    environment = os.environ | {"LC_ALL": "C"}
-    try:
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    except OSError as error:
-        raise UserError(f"cannot run {command[0]}: {error.strerror}") from error
-    if done.returncode:
-        raise UserError(f"{command[0]} failed: {done.stderr.strip()}")
-    return done.stdout
 
 
 def _initramfs(files: Mapping[str, bytes]) -> bytes:

@@ -1,5 +1,6 @@
 """Installs the system packages and Python packages that scripts/test.sh needs."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -25,23 +26,26 @@ NEEDS = (
     *tools.needs(load_targets().values(), ["gcc", "clang"]),
     *tools.RTL,
     tools.YOSYS,
-    tools.program("clang-format-19", "clang-format-19", "checks the format of C code"),
-    tools.program("cargo", "cargo", "fetches PQClean, which a crate carries, as test input"),
-    tools.program("pdflatex", "texlive-latex-base", "compiles the LaTeX tables"),
+    packages.program("clang-format-19", "clang-format-19", "checks the format of C code"),
+    packages.program("cargo", "cargo", "fetches PQClean, which a crate carries, as test input"),
+    packages.program("pdflatex", "texlive-latex-base", "compiles the LaTeX tables"),
     packages.Need("texlive-latex-recommended", "has booktabs", _find_booktabs),
-    tools.program("pdftotext", "poppler-utils", "reads the compiled tables back"),
-    tools.program("chromium", "chromium", "drives the dashboard"),
-    tools.program("ssh", "openssh-client", "reaches the tests' own SSH servers"),
-    tools.program("openocd", "openocd", "checks the commands that upload to a board"),
+    packages.program("pdftotext", "poppler-utils", "reads the compiled tables back"),
+    packages.program("chromium", "chromium", "drives the dashboard"),
+    packages.program("ssh", "openssh-client", "reaches the tests' own SSH servers"),
+    packages.program("openocd", "openocd", "checks the commands that upload to a board"),
 )
 
 if __name__ == "__main__":
     try:
-        packages.ensure(NEEDS, yes="--yes" in sys.argv[1:])
+        tools.ensure(NEEDS, yes="--yes" in sys.argv[1:])
         bootstrap.install("requirements.txt")
         bootstrap.install("requirements-cluster.txt")
         bootstrap.install("requirements-dev.txt")
-        if subprocess.call([sys.executable, ROOT / "tests" / "board_tools.py"]):
+        fetch = [sys.executable, "-c", "import board_tools; board_tools.unpacked()"]
+        if subprocess.call(
+            fetch, cwd=ROOT / "tests", env=os.environ | {"PYTHONPATH": "../harness"}
+        ):
             raise UserError("could not fetch the SSH servers and BusyBox that the tests use")
     except UserError as error:
         print(f"error: {error}", file=sys.stderr)

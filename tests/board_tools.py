@@ -3,9 +3,10 @@
 import fcntl
 import re
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
+
+from pqrvbench.system.private_apt import PrivateApt
 
 STORE = (Path(__file__).resolve().parent.parent / ".venv" / "board-tools").resolve()
 # Installing busybox would rebuild the machine's initramfs.
@@ -28,22 +29,8 @@ def unpacked():
 
 
 def _unpack(folder):
-    def run(*command):
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    # Package lists of our own need no root, and are current even in a fresh container.
-    (folder / "lists" / "partial").mkdir(parents=True)
-    apt = ["apt-get", f"-oDir::State::Lists={folder}/lists", f"-oDir::Cache={folder}"]
-    subprocess.run([*apt, "update"], capture_output=True, timeout=600, check=False)
-    plan = run(*apt, "install", "--simulate", "--no-install-recommends", *PACKAGES)
-    run(*apt, "download", *{*PACKAGES, *re.findall(r"^Inst (lib\S+) \(", plan, re.MULTILINE)})
-    for package in folder.glob("*.deb"):
-        run("dpkg-deb", "--extract", package, "root")
+    apt = PrivateApt(folder)
+    plan = apt("apt-get", "install", "--simulate", "--no-install-recommends", *PACKAGES)
+    apt.unpack(*{*PACKAGES, *re.findall(r"^Inst (lib\S+) \(", plan, re.MULTILINE)})
     for manuals in ("usr/share", "etc"):
         shutil.rmtree(folder / "root" / manuals, ignore_errors=True)
-
-
-if __name__ == "__main__":
-    unpacked()

@@ -1,11 +1,13 @@
 import os
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
 from command_line import ROOT, Bench
 from crates import pqclean_tree
+from pqrvbench.system import user_qemu
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +18,14 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _keep_out_of_the_users_cache(cache):
+def _keep_out_of_the_users_cache(cache, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
+        # Where QEMU had to be rebuilt, it is in that cache, and takes too long to build again.
+        if Path(user_qemu.find(64)).name not in user_qemu.NAMES:
+            programs = tmp_path_factory.mktemp("qemu")
+            for xlen in (32, 64):
+                (programs / f"qemu-riscv{xlen}").symlink_to(user_qemu.find(xlen))
+            patch.setenv("PATH", str(programs), prepend=os.pathsep)
         patch.setenv("PQRVBENCH_CACHE", str(cache))
         yield
 

@@ -13,7 +13,7 @@ import numpy as np
 from command_line import ROOT
 from pqrvbench import digests
 from pqrvbench.checks.ring_oracles import RINGS
-from pqrvbench.rtl import workshop
+from pqrvbench.system import workshop
 
 FOLDER = ROOT / "peripherals" / "polymul"
 SOURCES = sorted((FOLDER / "rtl").glob("*.sv"))
@@ -147,7 +147,7 @@ def _program():
     files = [*SOURCES, ROOT / "tests" / "polymul_bench.cpp"]
 
     def build(folder):
-        workshop.run_step(
+        workshop.RTL.run_step(
             "compiling the polynomial multiplier's bench",
             [
                 *("verilator", "--cc", "--exe", "--build", "--x-initial", "unique"),
@@ -159,4 +159,4 @@ def _program():
         return folder / "bench"
 
     key = digests.of_values([digests.of_file(file) for file in files])
-    return workshop.cached(f"polymul-bench-{key[:32]}", build)
+    return workshop.RTL.cached(f"polymul-bench-{key[:32]}", build)

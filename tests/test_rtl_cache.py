@@ -11,17 +11,18 @@ import pytest
 from command_line import ROOT
 from pqrvbench.catalog.targets import load_targets
 from pqrvbench.errors import UserError
-from pqrvbench.rtl import spinal, workshop
+from pqrvbench.rtl import spinal
 from pqrvbench.rtl.design import load_design
+from pqrvbench.system import workshop
 
 STUCK = """
 import time
-from pqrvbench.rtl import workshop
+from pqrvbench.system import workshop
 def make(folder):
     (folder / "made").write_text("half")
     print("building", flush=True)
     time.sleep(600)
-workshop.cached("thing", make)
+workshop.RTL.cached("thing", make)
 """
 
 
@@ -44,14 +45,14 @@ class Maker:
 def test_runs_at_once_share_one_build():
     make = Maker()
     with ThreadPoolExecutor(3) as pool:
-        texts = list(pool.map(lambda _: workshop.cached("thing", make).read_text(), range(3)))
+        texts = list(pool.map(lambda _: workshop.RTL.cached("thing", make).read_text(), range(3)))
     assert texts == ["whole"] * 3 and make.builds == 1
 
 
 def test_a_damaged_entry_is_built_again():
     make = Maker()
-    workshop.cached("thing", make).write_text("who")
-    assert workshop.cached("thing", make).read_text() == "whole" and make.builds == 2
+    workshop.RTL.cached("thing", make).write_text("who")
+    assert workshop.RTL.cached("thing", make).read_text() == "whole" and make.builds == 2
 
 
 def test_a_killed_build_leaves_neither_lock_nor_entry():
@@ -61,12 +62,12 @@ def test_a_killed_build_leaves_neither_lock_nor_entry():
             assert process.stdout.readline() == b"building\n"
         finally:
             process.kill()
-    assert workshop.cached("thing", Maker()).read_text() == "whole"
+    assert workshop.RTL.cached("thing", Maker()).read_text() == "whole"
 
 
 def test_a_failed_step_gives_the_tools_own_words():
     with pytest.raises(UserError, match="sh failed while trying:\nno way"):
-        workshop.run_step("trying", ["sh", "-c", "echo no way >&2; exit 1"])
+        workshop.RTL.run_step("trying", ["sh", "-c", "echo no way >&2; exit 1"])
 
 
 def test_sources_with_another_checksum_are_refused():

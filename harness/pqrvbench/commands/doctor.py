@@ -39,7 +39,7 @@ def doctor(options: Options) -> int:
     ]
     advice = None
     try:
-        packages.ensure(needs, options.yes)
+        tools.ensure(needs, options.yes)
     except UserError as error:
         advice = error
 

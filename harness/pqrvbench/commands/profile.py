@@ -17,7 +17,7 @@ from pqrvbench.output.formats import FORMATS
 from pqrvbench.profile.breakdown import matches
 from pqrvbench.profile.program import Invocation, profile_program
 from pqrvbench.profile.results import Profile
-from pqrvbench.system import packages, tools
+from pqrvbench.system import tools
 
 
 def profile(options: Options) -> int:
@@ -87,7 +87,7 @@ def _of_program(file: Path, options: Options) -> Profile:
     isa = (
         target.isas[_one("ISA", "--isa", filters.isas, list(target.isas))] if filters.isas else None
     )
-    packages.ensure(tools.needs([target], []), options.yes)
+    tools.ensure(tools.needs([target], []), options.yes)
     timeout = options.timeout or selection.DEFAULT_TIMEOUT
     run = Invocation(file, options.program_arguments, target, isa, timeout)
     return profile_program(run, options.annotate, _relay)

@@ -202,7 +202,7 @@ def list_jobs(jobs: Sequence[plan.Job], options: Options) -> int:
 def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
     compilers = dict.fromkeys(job.cc for job in jobs)
     needs = tools.needs(() if options.board else (job.target for job in jobs), compilers)
-    packages.ensure([*needs, *rtl_needs(job.target for job in jobs if job.rtl)], options.yes)
+    tools.ensure([*needs, *rtl_needs(job.target for job in jobs if job.rtl)], options.yes)
     for cc in compilers:
         find_compiler(cc)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pqrvbench.catalog.peripherals import Peripheral
 from pqrvbench.errors import UserError
-from pqrvbench.rtl import workshop
 from pqrvbench.rtl.peripheral import copy_rtl
+from pqrvbench.system import workshop
 
 # The LUTs in each cell, from Xilinx's UG474. An inverter is a LUT1 unless a later tool absorbs it.
 _LUTS = {
@@ -51,7 +51,7 @@ def estimate(peripheral: Peripheral) -> Area:
         )
         sources = (f"./{source}" for source in peripheral.sources)
         command = ["yosys", "-q", "-f", "verilog -sv", "-p", script, *sources]
-        workshop.run_step(f"synthesising {peripheral.name}", command, rtl)
+        workshop.RTL.run_step(f"synthesising {peripheral.name}", command, rtl)
         report = json.loads(Path(name, "cells.json").read_bytes())
     return of_cells(report["design"]["num_cells_by_type"])
 

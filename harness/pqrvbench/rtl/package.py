@@ -7,14 +7,14 @@ from pathlib import Path
 
 from pqrvbench import digests
 from pqrvbench.errors import UserError
-from pqrvbench.rtl import workshop
 from pqrvbench.rtl.design import Package
+from pqrvbench.system import workshop
 
 
 def unpack(package: Package, folder: Path) -> list[Path]:
     """Nothing is installed: the wheel is only read."""
     pip = (sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--no-deps")
-    workshop.run_step(
+    workshop.RTL.run_step(
         f"fetching {package.requirement} with pip",
         [*pip, "--only-binary=:all:", "--dest", folder, package.requirement],
     )

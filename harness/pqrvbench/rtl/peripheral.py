@@ -8,8 +8,9 @@ from pathlib import Path
 
 from pqrvbench import digests
 from pqrvbench.catalog.peripherals import Peripheral
-from pqrvbench.rtl import verilate, workshop
+from pqrvbench.rtl import verilate
 from pqrvbench.status import Failure, Status
+from pqrvbench.system import workshop
 
 # Each port's direction and width. Keep in step with harness/rtl/pins.h.
 _PORTS = {
@@ -39,7 +40,9 @@ def library(peripheral: Peripheral, verilator: str) -> Path:
         *(peripheral.digest, [digests.of_file(file) for file in verilate.WRAPPER], verilate.FLAGS),
         *(verilator, platform.machine(), platform.libc_ver()),
     )
-    return workshop.cached(f"peripheral-{key[:32]}.so", lambda folder: _build(peripheral, folder))
+    return workshop.RTL.cached(
+        f"peripheral-{key[:32]}.so", lambda folder: _build(peripheral, folder)
+    )
 
 
 def copy_rtl(peripheral: Peripheral, folder: Path) -> None:
@@ -55,7 +58,7 @@ def _build(peripheral: Peripheral, folder: Path) -> Path:
     copy_rtl(peripheral, rtl)
     wrapper, *_ = (Path(shutil.copy(file, folder)) for file in verilate.WRAPPER)
     try:
-        workshop.run_step(
+        workshop.RTL.run_step(
             f"reading {peripheral.name} with Verilator",
             [
                 *("verilator", *verilate.FLAGS, "--relative-includes", "--Mdir", build),
@@ -69,7 +72,7 @@ def _build(peripheral: Peripheral, folder: Path) -> Path:
         raise _refusal(peripheral, errors[0], failed.said) from failed
     dma = _check_ports(peripheral, (build / f"{_CLASS}.h").read_text(errors="replace"))
     parts = (f"{wrapper.stem}.o", f"{_CLASS}__ALL.a")
-    workshop.run_step(
+    workshop.RTL.run_step(
         f"compiling {peripheral.name}",
         [
             *("make", "-f", f"{_CLASS}.mk", "-j", str(len(os.sched_getaffinity(0)))),
@@ -82,7 +85,7 @@ def _build(peripheral: Peripheral, folder: Path) -> Path:
         build,
     )
     link = ("g++", "-shared", "-Wl,-Bsymbolic-functions", *parts, "-o", "peripheral.so")
-    workshop.run_step(f"linking {peripheral.name}", link, build)
+    workshop.RTL.run_step(f"linking {peripheral.name}", link, build)
     return build / "peripheral.so"
 
 

@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from pqrvbench.rtl import package, workshop
+from pqrvbench.rtl import package
 from pqrvbench.rtl.design import Design
+from pqrvbench.system import workshop
 
 _CLASSPATH_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath"
 # These programs end before the optimising compiler would repay its cost.
@@ -16,14 +17,14 @@ _PUBLIC = re.compile(r"/\* verilator public \*/")
 
 def verilog(design: Design) -> Path:
     name = f"{design.top}-{design.verilog_digest[:32]}.v"
-    return workshop.cached(name, lambda folder: _generate(design, folder))
+    return workshop.RTL.cached(name, lambda folder: _generate(design, folder))
 
 
 def _generate(design: Design, folder: Path) -> Path:
     assert design.spinal
     sources = [*package.unpack(design.package, folder), *design.sources]
     listing = folder / "classpath"
-    workshop.run_step(
+    workshop.RTL.run_step(
         "fetching SpinalHDL and Scala with Maven",
         [
             "mvn",
@@ -41,11 +42,11 @@ def _generate(design: Design, folder: Path) -> Path:
     java = (*_JAVA, "-cp", os.pathsep.join([*jars, str(classes)]))
     plugins = [f"-Xplugin:{jar}" for jar in jars if "idsl-plugin" in Path(jar).name]
     options = ("-usejavacp", "-nowarn", *plugins, "-Xplugin-require:idsl-plugin")
-    workshop.run_step(
+    workshop.RTL.run_step(
         "compiling the SoC's description",
         [*java, "scala.tools.nsc.Main", *options, "-d", classes, *sources],
     )
-    workshop.run_step("generating Verilog", [*java, design.spinal.main, folder])
+    workshop.RTL.run_step("generating Verilog", [*java, design.spinal.main, folder])
     made = folder / f"{design.top}.v"
     made.write_text(_PUBLIC.sub("", made.read_text()))
     return made

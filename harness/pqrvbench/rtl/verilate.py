@@ -7,8 +7,9 @@ from pathlib import Path
 
 from pqrvbench import digests, paths
 from pqrvbench.messages import note
-from pqrvbench.rtl import package, spinal, workshop
+from pqrvbench.rtl import package, spinal
 from pqrvbench.rtl.design import Design
+from pqrvbench.system import workshop
 
 # What the design leaves undefined is 0, so that every run is the same.
 FLAGS = (
@@ -39,7 +40,7 @@ def digest(design: Design) -> str:
 def simulator(design: Design, verilator: str) -> Path:
     """`verilator` is its version, which the cached program must match."""
     key = digests.of_values(digest(design), verilator, platform.machine(), platform.libc_ver())
-    return workshop.cached(f"{design.top}-{key[:32]}", lambda folder: _build(design, folder))
+    return workshop.RTL.cached(f"{design.top}-{key[:32]}", lambda folder: _build(design, folder))
 
 
 def _sources(design: Design) -> list[Path]:
@@ -57,8 +58,8 @@ def _build(design: Design, folder: Path) -> Path:
         verilog += [Path(shutil.copy(file, folder)) for file in design.sources]
     copies = [Path(shutil.copy(file, folder)) for file in _sources(design)]
     frames = folder / "frame.o"
-    workshop.run_step("compiling the testbench", ["cc", "-c", folder / "frame.c", "-o", frames])
-    workshop.run_step(
+    workshop.RTL.run_step("compiling the testbench", ["cc", "-c", folder / "frame.c", "-o", frames])
+    workshop.RTL.run_step(
         "compiling the SoC with Verilator",
         [
             *("verilator", *_FLAGS, "-j", str(len(os.sched_getaffinity(0)))),

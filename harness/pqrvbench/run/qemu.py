@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import struct
 import threading
 from abc import ABC, abstractmethod
@@ -19,7 +18,7 @@ from pqrvbench.errors import UserError
 from pqrvbench.run.calls import Reading
 from pqrvbench.run.link import Link, Provenance
 from pqrvbench.status import Failure, Status
-from pqrvbench.system import processes
+from pqrvbench.system import processes, user_qemu
 from pqrvbench.timing import plugin
 from pqrvbench.timing.core import Core, load_core
 
@@ -27,7 +26,6 @@ from pqrvbench.timing.core import Core, load_core
 class Qemu(ABC):
     """A Machine. With `observed`, a core that has an observer, its files go in `exchange`."""
 
-    program: str
     without_plugins: str  # what that means for the user
 
     def __init__(
@@ -35,6 +33,7 @@ class Qemu(ABC):
     ) -> None:
         self._target = target
         self._exchange = exchange
+        self.program = self._find_program()
         model = load_core(target.timing)
         self._core = observed or model
         banner = processes.first_line([self.program, "--version"])
@@ -64,6 +63,10 @@ class Qemu(ABC):
         self._built_plugin()
 
     @abstractmethod
+    def _find_program(self) -> str:
+        """A path, since QEMU is started with no environment and so no PATH to search."""
+
+    @abstractmethod
     def start(
         self, image: Image, isa: Isa, timed: bool
     ) -> contextlib.AbstractContextManager[Link]: ...
@@ -71,11 +74,11 @@ class Qemu(ABC):
     def _built_plugin(self) -> Path:
         with self._lock:
             if self._plugin is None:
-                if "-plugin" not in processes.output([self.program, "-h"]):
+                if not user_qemu.loads_plugins(self.program):
                     raise UserError(
-                        f"{shutil.which(self.program)} was built without plugins, "
+                        f"{self.program} was built without plugins, "
                         f"{self.without_plugins}. Put a QEMU configured with --enable-plugins "
-                        "first on PATH, or use Debian 12."
+                        "first on PATH. On Debian, `doctor` builds one from the qemu-user package."
                     )
                 self._plugin = plugin.build_plugin(self._core, self._version)
             return self._plugin

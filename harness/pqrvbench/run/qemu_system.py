@@ -24,6 +24,7 @@ from pqrvbench.run.qemu import Qemu, plugin_pipe, take_reading
 from pqrvbench.system import processes
 from pqrvbench.timing import plugin
 
+_PROGRAM = "qemu-system-riscv32"
 _BAUD = 115_200
 _MONITOR_SECONDS = 10
 # QEMU writes a byte at a time. Waking for each would cost more than the emulation does.
@@ -32,8 +33,10 @@ _REGISTERS = re.compile(rb"\bpc +([0-9a-f]+)\s.*?\bx2/sp +([0-9a-f]+)\s", re.DOT
 
 
 class QemuSystem(Qemu):
-    program = "qemu-system-riscv32"
     without_plugins = "so it can neither time a bare-metal image nor catch its faults"
+
+    def _find_program(self) -> str:
+        return shutil.which(_PROGRAM) or _PROGRAM
 
     @contextlib.contextmanager
     def start(self, image: Image, isa: Isa, timed: bool) -> Iterator[Link]:
@@ -47,7 +50,7 @@ class QemuSystem(Qemu):
             guard = plugin.Guard(fault_report, memory.rom, memory.ram, alone=not timed)
             option, extra = self._plugin_option(image, isa, report, guard)
             command = [
-                shutil.which(self.program) or self.program,
+                self.program,
                 *("-nodefaults", "-no-user-config", "-display", "none"),
                 *self._target.simulator_arguments,
                 *("-chardev", "stdio,id=uart,signal=off", "-serial", "chardev:uart"),

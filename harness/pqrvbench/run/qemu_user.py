@@ -1,9 +1,9 @@
 """Runs static Linux images under qemu-user, timed by the target's model."""
 
 import contextlib
-import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from pqrvbench.build.images import Image
@@ -11,7 +11,7 @@ from pqrvbench.catalog.targets import Isa
 from pqrvbench.run.calls import Reading
 from pqrvbench.run.link import Link, PipeLink
 from pqrvbench.run.qemu import Qemu, plugin_pipe, take_reading
-from pqrvbench.system import processes
+from pqrvbench.system import processes, user_qemu
 from pqrvbench.timing import plugin
 
 _NO_INSTRUCTION = 1  # an odd address
@@ -21,8 +21,14 @@ _OPTIONAL["zfa"] = (8, 1)
 
 
 class QemuUser(Qemu):
-    program = "qemu-riscv64"
-    without_plugins = "as Debian 13's is, so it can check code (`test`) but not time it"
+    without_plugins = "so it can check code (`test`) but not time it"
+
+    def _find_program(self) -> str:
+        return self._programs[64]
+
+    @cached_property
+    def _programs(self) -> dict[int, str]:
+        return {xlen: user_qemu.find(xlen) for xlen in (32, 64)}
 
     @contextlib.contextmanager
     def start(self, image: Image, isa: Isa, timed: bool) -> Iterator[Link]:
@@ -54,9 +60,7 @@ class QemuUser(Qemu):
         return [*self._emulator(isa), *options, file, *arguments[1:]]
 
     def _emulator(self, isa: Isa) -> list[str]:
-        name = f"qemu-riscv{isa.xlen}"
-        # With no environment there is no PATH to search.
-        return [shutil.which(name) or name, "-cpu", cpu_option(isa, self._version)]
+        return [self._programs[isa.xlen], "-cpu", cpu_option(isa, self._version)]
 
 
 def cpu_option(isa: Isa, version: tuple[int, int]) -> str:

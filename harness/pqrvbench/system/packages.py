@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from pqrvbench.errors import UserError
 
@@ -17,6 +18,10 @@ class Need:
     package: str
     purpose: str
     find: Callable[[], object]  # where it is, or None
+
+
+def program(name: str, package: str, purpose: str) -> Need:
+    return Need(package, purpose, partial(shutil.which, name))
 
 
 def ensure(needs: Iterable[Need], yes: bool) -> None:
@@ -50,11 +55,15 @@ def ensure(needs: Iterable[Need], yes: bool) -> None:
         raise UserError(f"could not install {', '.join(absent or packages)} with:\n{by_hand}")
 
 
-def _is_debian() -> bool:
+def os_release() -> dict[str, str]:
     try:
-        release = platform.freedesktop_os_release()
+        return platform.freedesktop_os_release()
     except OSError:
-        return False
+        return {}
+
+
+def _is_debian() -> bool:
+    release = os_release()
     family = f"{release.get('ID', '')} {release.get('ID_LIKE', '')}".split()
     return "debian" in family or "ubuntu" in family
 

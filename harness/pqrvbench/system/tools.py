@@ -2,20 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pqrvbench.catalog.targets import Target
-from pqrvbench.system.packages import Need
+from pqrvbench.system import packages, user_qemu
+from pqrvbench.system.packages import Need, program
 
 GCC = "riscv64-unknown-elf-gcc"
 # Debian 12's default clang is 14, which has no RISC-V vector code generation.
 _CLANGS = ("clang-19", "clang")
-
-
-def program(name: str, package: str, purpose: str) -> Need:
-    return Need(package, purpose, partial(shutil.which, name))
 
 
 def find_clang() -> str | None:
@@ -60,3 +56,10 @@ def needs(targets: Iterable[Target], compilers: Iterable[str]) -> list[Need]:
     simulators = [_SIMULATORS[target.simulator] for target in targets if target.simulator]
     found = [*_EVERY_TARGET, *simulators]
     return list(dict.fromkeys(found + ([CLANG] if "clang" in compilers else [])))
+
+
+def ensure(wanted: Sequence[Need], yes: bool) -> None:
+    """Install what is missing, and rebuild Debian's qemu-user if it cannot load the plugin."""
+    packages.ensure(wanted, yes)
+    if _SIMULATORS["qemu-user"] in wanted:
+        user_qemu.ensure(yes)

@@ -1,0 +1,90 @@
+"""apt with package lists of its own, which needs no root and leaves the system's lists alone."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from pqrvbench.errors import UserError
+from pqrvbench.system import packages
+
+_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+_SECONDS = 1800
+
+
+class PrivateApt:
+    """Downloads into `folder`. apt checks each index's signature and each file's SHA-256."""
+
+    def __init__(
+        self, folder: Path, sources: Iterable[str] | None = None, architecture: str | None = None
+    ) -> None:
+        """Without `sources`, the system's. With `architecture`, nothing counts as installed."""
+        self._folder = folder
+        for name in ("lists/partial", "cache", "parts"):
+            (folder / name).mkdir(parents=True)
+        settings: dict[str, str | Path] = {
+            "Dir::State::Lists": folder / "lists",
+            "Dir::Cache": folder / "cache",
+            "Acquire::Languages": "none",
+            "Acquire::Retries": "3",
+        }
+        if sources is not None:
+            (folder / "sources.list").write_text("".join(f"{line}\n" for line in sources))
+            settings["Dir::Etc::SourceList"] = folder / "sources.list"
+            settings["Dir::Etc::SourceParts"] = folder / "parts"
+        if architecture:
+            (folder / "status").touch()
+            settings["Dir::State::Status"] = folder / "status"
+            settings |= dict.fromkeys(("APT::Architecture", "APT::Architectures"), architecture)
+        self._options = [f"-o{key}={value}" for key, value in settings.items()]
+        # One source that cannot be reached fails `update`, yet the others may have the package.
+        done = _run(["apt-get", *self._options, "update"], folder)
+        self._trouble = done.stderr
+
+    def __call__(self, program: str, *arguments: str) -> str:
+        """What apt-get or apt-cache prints."""
+        done = _run([program, *self._options, *arguments], self._folder)
+        if done.returncode:
+            raise UserError(f"{program} failed: {(self._trouble + done.stderr).strip()}")
+        return done.stdout
+
+    def unpack(self, *names: str) -> Path:
+        """A folder with the packages' files. Nothing is installed, and no script runs."""
+        self("apt-get", "download", *names)
+        for archive in self._folder.glob("*.deb"):
+            done = _run(["dpkg-deb", "--extract", archive.name, "root"], self._folder)
+            if done.returncode:
+                raise UserError(f"cannot unpack {archive.name}: {done.stderr.strip()}")
+        return self._folder / "root"
+
+
+def debian_sources(kind: str, suite: str | None = None) -> list[str]:
+    """Lines of `deb` or `deb-src` for Debian's main archive, at the mirrors that the system uses.
+
+    Without `suite`, they are for the system's own release.
+    """
+    asked = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(RELEASE)"]
+    listed = _run([*asked, "Identifier: Packages", "Component: main"], Path("/")).stdout
+    own = {packages.os_release().get("VERSION_CODENAME"), "stable", "oldstable"}
+    mirrors = {uri: name for uri, name in map(str.split, listed.splitlines()) if name in own}
+    if not mirrors:
+        raise UserError("apt's sources name no mirror of Debian's main archive")
+    return [
+        f"{kind} [signed-by={_KEYRING}] {uri} {suite or name} main" for uri, name in mirrors.items()
+    ]
+
+
+def _run(command: Sequence[str], folder: Path) -> "subprocess.CompletedProcess[str]":
+    try:
+        return subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | {"LC_ALL": "C"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UserError(f"cannot run {command[0]}: {error}") from error

@@ -1,0 +1,86 @@
+"""Which qemu-user runs images. Debian 13 links its own statically, so that it cannot load the
+timing plugin. There, Debian's source package is built once more, into the cache."""
+
+import os
+import platform
+import shutil
+from functools import cache
+from pathlib import Path
+
+from pqrvbench import digests
+from pqrvbench.messages import note
+from pqrvbench.system import packages, processes
+from pqrvbench.system.packages import Need
+from pqrvbench.system.private_apt import PrivateApt, debian_sources
+from pqrvbench.system.workshop import QEMU
+
+NAMES = ("qemu-riscv32", "qemu-riscv64")
+_INSTALLED = ("/usr/bin/qemu-riscv64", "/bin/qemu-riscv64")
+_CONFIGURE = (
+    "--target-list=riscv32-linux-user,riscv64-linux-user",
+    *("--enable-plugins", "--without-default-features", "--disable-download"),
+    *("--disable-debug-info", "--disable-werror", "--disable-install-blobs"),
+    "--python=/usr/bin/python3",  # the one that has Debian's meson
+    "--with-pkgversion=Debian source rebuilt with plugins",
+)
+
+
+def _file(name: str, package: str) -> Need:
+    path = Path(name)
+    return Need(package, "builds a qemu-user that loads plugins", lambda: path.exists() and path)
+
+
+_BUILDERS = (
+    _file("/usr/bin/dpkg-source", "dpkg-dev"),
+    _file("/usr/bin/meson", "meson"),
+    _file("/usr/bin/ninja", "ninja-build"),
+    _file("/usr/bin/pkg-config", "pkgconf"),
+    _file("/usr/include/glib-2.0/glib.h", "libglib2.0-dev"),
+)
+
+
+def find(xlen: int) -> str:
+    name = f"qemu-riscv{xlen}"
+    rebuilt = _to_rebuild() and QEMU.intact(_cached_name(name))
+    return str(rebuilt or shutil.which(name) or name)
+
+
+def ensure(yes: bool) -> None:
+    names = [_cached_name(name) for name in NAMES] if _to_rebuild() else []
+    if not all(map(QEMU.intact, names)):
+        note("qemu: this qemu-user cannot load plugins, so it is built again from Debian's source")
+        packages.ensure(_BUILDERS, yes)
+        QEMU.cached_together(names, _build)
+
+
+def loads_plugins(program: str) -> bool:
+    return "-plugin" in processes.output([program, "-h"])
+
+
+def _to_rebuild() -> bool:
+    """A QEMU that the user has put first on PATH is their choice, and is never replaced."""
+    return shutil.which(NAMES[-1]) in _INSTALLED and _debian_lacks_plugins()
+
+
+@cache
+def _debian_lacks_plugins() -> bool:
+    return packages.os_release().get("ID") == "debian" and not loads_plugins(_INSTALLED[0])
+
+
+@cache
+def _cached_name(name: str) -> str:
+    banner = processes.first_line([_INSTALLED[0], "--version"])
+    key = digests.of_values(banner, _CONFIGURE, platform.machine(), platform.libc_ver())
+    return f"{name}-{key[:32]}"
+
+
+def _build(folder: Path) -> list[Path]:
+    note("qemu: fetching the source")
+    PrivateApt(folder, debian_sources("deb-src"))("apt-get", "source", "qemu")
+    (configure,) = folder.glob("qemu-*/configure")
+    build = folder / "build"
+    build.mkdir()
+    QEMU.run_step("configuring", ["sh", configure, *_CONFIGURE], build)
+    workers = str(len(os.sched_getaffinity(0)))
+    QEMU.run_step("compiling, once", ["ninja", "-j", workers, *NAMES], build)
+    return [build / name for name in NAMES]
