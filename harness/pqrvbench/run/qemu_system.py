@@ -1,6 +1,7 @@
 """Runs bare-metal images under qemu-system, and talks to them as to a board: by a serial port."""
 
 import contextlib
+import itertools
 import os
 import re
 import select
@@ -16,7 +17,7 @@ import serial
 from pqrvbench.build.images import Image
 from pqrvbench.catalog.targets import BareMemory, Isa
 from pqrvbench.errors import UserError
-from pqrvbench.run import frames
+from pqrvbench.run import frames, qemu_cpu
 from pqrvbench.run.calls import Reading
 from pqrvbench.run.frames import Cause, Frame, FrameType
 from pqrvbench.run.link import Link, ending, wait
@@ -52,7 +53,7 @@ class QemuSystem(Qemu):
             command = [
                 self.program,
                 *("-nodefaults", "-no-user-config", "-display", "none"),
-                *self._target.simulator_arguments,
+                *self._machine(),
                 *("-chardev", "stdio,id=uart,signal=off", "-serial", "chardev:uart"),
                 *("-chardev", f"socket,id=console,fd={console.fileno()}", "-mon", "console"),
                 *("-plugin", option),
@@ -65,6 +66,10 @@ class QemuSystem(Qemu):
             yield _SerialLink(
                 process, terminal, port, partial(take_reading, readings, extra), faults, monitor
             )
+
+    def _machine(self) -> Iterator[str]:
+        for before, word in itertools.pairwise(("", *self._target.simulator_arguments)):
+            yield qemu_cpu.completed(word, self._version) if before == "-cpu" else word
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pqrvbench.build.images import Image
 from pqrvbench.catalog.targets import Isa
+from pqrvbench.run import qemu_cpu
 from pqrvbench.run.calls import Reading
 from pqrvbench.run.link import Link, PipeLink
 from pqrvbench.run.qemu import Qemu, plugin_pipe, take_reading
@@ -15,9 +16,6 @@ from pqrvbench.system import processes, user_qemu
 from pqrvbench.timing import plugin
 
 _NO_INSTRUCTION = 1  # an odd address
-# Extensions that QEMU's generic CPU may enable by itself, with the version that added each.
-_OPTIONAL = dict.fromkeys(("m", "a", "f", "d", "c", "v", "zba", "zbb", "zbc", "zbs"), (0, 0))
-_OPTIONAL["zfa"] = (8, 1)
 
 
 class QemuUser(Qemu):
@@ -60,21 +58,7 @@ class QemuUser(Qemu):
         return [*self._emulator(isa), *options, file, *arguments[1:]]
 
     def _emulator(self, isa: Isa) -> list[str]:
-        return [self._programs[isa.xlen], "-cpu", cpu_option(isa, self._version)]
-
-
-def cpu_option(isa: Isa, version: tuple[int, int]) -> str:
-    """A CPU with exactly the ISA's extensions, so that code which uses others traps."""
-    options = [
-        f"{name}={str(name in isa.features).lower()}"
-        for name, since in _OPTIONAL.items()
-        if version >= since
-    ]
-    if isa.vlen:
-        # Hardware may overwrite agnostic elements; code that counts on them should fail here too.
-        options += [f"vlen={isa.vlen}", "elen=64", "vext_spec=v1.0"]
-        options += ["rvv_ta_all_1s=true", "rvv_ma_all_1s=true"]
-    return ",".join([f"rv{isa.xlen}", *options])
+        return [self._programs[isa.xlen], "-cpu", qemu_cpu.of_isa(isa, self._version)]
 
 
 class ReportingLink(PipeLink):

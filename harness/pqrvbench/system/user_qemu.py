@@ -59,19 +59,20 @@ def loads_plugins(program: str) -> bool:
 
 def _to_rebuild() -> bool:
     """A QEMU that the user has put first on PATH is their choice, and is never replaced."""
-    return shutil.which(NAMES[-1]) in _INSTALLED and _debian_lacks_plugins()
+    return shutil.which(NAMES[-1]) in _INSTALLED and _installed_banner() is not None
 
 
 @cache
-def _debian_lacks_plugins() -> bool:
-    return packages.os_release().get("ID") == "debian" and not loads_plugins(_INSTALLED[0])
+def _installed_banner() -> str | None:
+    """None unless it is Debian's, and cannot load plugins."""
+    if packages.os_release().get("ID") != "debian" or loads_plugins(_INSTALLED[0]):
+        return None
+    return processes.first_line([_INSTALLED[0], "--version"])
 
 
-@cache
 def _cached_name(name: str) -> str:
-    banner = processes.first_line([_INSTALLED[0], "--version"])
-    key = digests.of_values(banner, _CONFIGURE, platform.machine(), platform.libc_ver())
-    return f"{name}-{key[:32]}"
+    host = (platform.machine(), platform.libc_ver())
+    return f"{name}-{digests.of_values(_installed_banner(), _CONFIGURE, host)[:32]}"
 
 
 def _build(folder: Path) -> list[Path]:

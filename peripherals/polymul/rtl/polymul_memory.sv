@@ -36,10 +36,11 @@ module polymul_memory (
       always_ff @(posedge clk)
         if (write != 0) begin : store
           logic holds_x;
+          logic [9:0] at;  // a call in the index on the left of <= crashes Verilator 5.032
           holds_x = ^write_row == 1'(bank);
+          at = place(1'(bank), write_row, write_row_bit);
           if (holds_x ? write[half] : write[2+half])
-            words[place(1'(bank), write_row, write_row_bit)] <=
-                holds_x ? write_x[32*half+:32] : write_y[32*half+:32];
+            words[at] <= holds_x ? write_x[32*half+:32] : write_y[32*half+:32];
         end
     end
 
