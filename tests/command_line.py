@@ -16,6 +16,7 @@ class Bench:
         self.folder = folder
         self.db = folder / "results.db"
         self.script = root / "bench.py"
+        self.launcher = [sys.executable]
         self.environment = {}
         self.names_db = True  # so that it starts empty, without the reference results
 
@@ -23,7 +24,7 @@ class Bench:
         if self.names_db:
             arguments = ("--db", self.db.name, *arguments)
         return subprocess.Popen(
-            [sys.executable, self.script, *map(str, arguments)],
+            [*self.launcher, self.script, *map(str, arguments)],
             cwd=self.folder,
             env=os.environ | self.environment,
             stdin=subprocess.DEVNULL,

@@ -12,10 +12,13 @@ from pathlib import Path
 from pqrvbench import digests, paths
 from pqrvbench.build import elf, fit, platformio
 from pqrvbench.build.recipe import Recipe, Step
+from pqrvbench.errors import UserError
 from pqrvbench.status import Failure, Status
 
 _FORMAT = 1  # of a cache entry
 _ASSEMBLER_READS = re.compile(rb"\.(include|incbin)\b", re.IGNORECASE)
+_NO_SPACE = re.compile("No space left on device|Disk quota exceeded")
+_ROOM_FOR_A_STEP = 4 << 20
 _ERROR = re.compile(r"error\b|undefined reference|multiple definition", re.IGNORECASE)
 
 
@@ -94,6 +97,7 @@ def _collect(
     )
     for step in recipe.steps:
         if not (outputs / step.output).exists():
+            _blame_a_full_disk(_said(step, outputs), outputs)
             return Failure(Status.BUILD_FAILED, _first_error(_said(step, outputs)), log)
     linked = elf.addresses(outputs / recipe.image)
     symbols = {name[5:]: at for name, at in linked.items() if name.startswith("pqrv_")}
@@ -117,6 +121,15 @@ def _collect(
         with paths.replacing(entry) as draft:
             draft.write_text(json.dumps([digests.of_values(asdict(image)), asdict(image)]))
     return image
+
+
+def _blame_a_full_disk(said: str, outputs: Path) -> None:
+    """That is no fault of the code, and must not be stored as one. It may have cut the log too."""
+    if _NO_SPACE.search(said) or shutil.disk_usage(outputs).free < _ROOM_FOR_A_STEP:
+        raise UserError(
+            f"there is no space left to build in {tempfile.gettempdir()}: "
+            "free some, or set TMPDIR to another folder"
+        )
 
 
 def _tracked(file: Path, digest: digests.FileDigests) -> bool:
