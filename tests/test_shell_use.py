@@ -1,8 +1,12 @@
 """Help, completion, the cache command, --dry-run and progress."""
 
+import contextlib
 import os
+import pty
+import re
 import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -89,3 +93,41 @@ def test_the_estimate_leaves_out_jobs_that_were_stored_already(monkeypatch, caps
             shown.finished("new", "ok")
     estimates = [line for line in capsys.readouterr().err.splitlines() if "left" in line]
     assert estimates == ["about 1 h 38 min left"]  # 98 jobs, at a minute each
+
+
+def on_a_terminal(*arguments, **variables):
+    ours, theirs = pty.openpty()
+    environment = {name: value for name, value in os.environ.items() if "COLOR" not in name}
+    command = [sys.executable, ROOT / "bench.py", *arguments]
+    shown = b""
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment | variables):
+        os.close(theirs)
+        with contextlib.suppress(OSError):  # how a terminal ends
+            while more := os.read(ours, 4096):
+                shown += more
+    os.close(ours)
+    return shown.decode().replace("\r\n", "\n")
+
+
+def test_a_pipe_and_a_dumb_terminal_get_the_same_plain_table(bench):
+    piped = bench("list", "targets").stdout
+    assert "\x1b" not in piped and max(map(len, piped.splitlines())) > 80
+    assert on_a_terminal("list", "targets", TERM="dumb") == piped
+    assert "\x1b[1m" in on_a_terminal("list", "targets", TERM="xterm")
+
+
+def test_no_color_leaves_progress_and_results_without_colour(bench):
+    sweep = (*KERNEL, "--impl", "ref", "--db", bench.db, "--force")
+    colour = re.compile(r"\x1b\[(\d+;)*[349]\d")
+    assert colour.search(on_a_terminal(*sweep, TERM="xterm-256color"))
+    assert not colour.search(on_a_terminal(*sweep, TERM="xterm-256color", NO_COLOR="1"))
+
+
+def test_a_reader_that_leaves_early_causes_no_message(bench):
+    with bench.start(
+        "--target", "all", "--scheme", "all", "--dry-run", "--format", "json"
+    ) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        said = process.stderr.read()
+    assert process.returncode == 141 and "error" not in said.lower()

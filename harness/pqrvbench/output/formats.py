@@ -29,8 +29,13 @@ def _table(document: Document, styled: bool = False) -> str:
     from rich.text import Text
 
     # A fixed width: in a narrow terminal, wrapped lines are better than cut digits.
+    # Without a height too, rich takes TERM=dumb to have 80 columns.
     console = Console(
-        width=WIDTH, highlight=False, force_terminal=None if styled else False, force_jupyter=False
+        width=WIDTH,
+        height=25,
+        highlight=False,
+        force_terminal=None if styled else False,
+        force_jupyter=False,
     )
     rules = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
     with console.capture() as capture:
