@@ -33,6 +33,8 @@ def left_out(count: int, most: int) -> list[str]:
 
 
 def tone(status: Status) -> Tone:
+    if status is Status.OK:
+        return Tone.PLAIN
     return Tone.BAD if status.failed else Tone.WARNING
 
 

@@ -233,7 +233,12 @@ def _table(contest: _Contest, rows: Sequence[Row]) -> Table:
         notes.append("Quoted, not measured or checked here. Sizes are as defined there.")
     elif meanings := [f"{metric.label}: {metric.meaning}." for metric in shown if metric.meaning]:
         notes.append(" ".join(meanings))
-    notes += [*_method(rows, names), *contest.work.notes, *names.notes]
+    notes += [
+        *_method(rows, names),
+        *results.operand_notes(rows),
+        *contest.work.notes,
+        *names.notes,
+    ]
     return Table("results", "All figures", columns, lines, sources.of(rows), notes)
 
 

@@ -25,9 +25,18 @@ from pqrvbench.dashboard.page import (
     Tone,
     View,
 )
-from pqrvbench.dashboard.views import commands, distribution, metrics, result_list, scope, time
+from pqrvbench.dashboard.views import (
+    commands,
+    distribution,
+    failures,
+    metrics,
+    result_list,
+    scope,
+    time,
+)
 from pqrvbench.dashboard.views.scope import quoted
 from pqrvbench.messages import printable
+from pqrvbench.output import results
 from pqrvbench.output.boards import noise_in
 from pqrvbench.regression.likeness import as_text
 from pqrvbench.replay import request
@@ -98,7 +107,7 @@ def _page(connection: sqlite3.Connection, row: Row) -> Page:
         blocks += _model_error(connection, row)
     else:
         reason = f"{row.status}: {row.detail or 'no reason was recorded'}"
-        blocks.append(Note(reason, result_list.tone(row.status)))
+        blocks.append(Note(reason, failures.tone(row.status)))
     if later:
         label = "Replaced by a later run"
         card = Card(label, f"Result {later.id}", later.status.value, link=metrics.link(later))
@@ -170,6 +179,7 @@ def _figures(row: Row) -> Block:
         if row.source == "published"
         else "RAM is the sum of the stack, static data, heap and arguments.",
     ]
+    notes += results.operand_notes([row])
     return Table("figures", "All figures", columns, rows, sources.of([row]), notes, sortable=False)
 
 

@@ -17,9 +17,8 @@ from pqrvbench.dashboard.page import (
     Page,
     State,
     Table,
-    Tone,
 )
-from pqrvbench.dashboard.views import metrics
+from pqrvbench.dashboard.views import failures, metrics
 from pqrvbench.dashboard.views.scope import Form
 from pqrvbench.grouping import grouped
 from pqrvbench.output import results
@@ -85,12 +84,6 @@ def exported(connection: sqlite3.Connection) -> Iterator[State]:
             yield {"status": name, "page": str(page + 1)}
 
 
-def tone(status: Status) -> Tone:
-    if status is Status.DOES_NOT_FIT:
-        return Tone.WARNING
-    return Tone.BAD if status.failed else Tone.PLAIN
-
-
 def source(row: Row) -> str:
     whose = None if row.acquired == "measured" else row.acquired
     said = ", ".join(filter(None, (row.board, whose, FLAG if noise_in(row.detail) else None)))
@@ -114,7 +107,7 @@ def _table(rows: list[Row], span: str) -> Table:
         reason = detail[:_REASON_LENGTH] + "..." * (len(detail) > _REASON_LENGTH)
         return [
             Cell(str(row.id), row.id, link),
-            *[Cell(row.status.value, link=link, tone=tone(row.status))] * (not timed),
+            *[Cell(row.status.value, link=link, tone=failures.tone(row.status))] * (not timed),
             Cell(f"{row.scheme} {row.operation}"),
             Cell(row.impl, colour=palette.colour(row.impl)),
             Cell(f"{row.target} {row.isa}"),

@@ -145,6 +145,14 @@ def error_notes(rows: Sequence[Row]) -> list[str]:
     return [f"Model error: {error}."] if error else []
 
 
+def operand_notes(rows: Sequence[Row]) -> list[str]:
+    placed = _distinct(r.operation for r in rows if r.device_cycles and r.operation in _PLACED)
+    return [
+        f"{placed}: an accelerator holds the NTT-domain operand before the call. "
+        "polymul-from-ram sends it too. polymul-vector sums as many products as a batch has."
+    ] * bool(placed)
+
+
 def _origins(rows: Sequence[Row]) -> dict[str, list[Row]]:
     return grouped((row for row in rows if row.origin != OWN_ORIGIN), lambda row: row.origin)
 
@@ -260,11 +268,7 @@ def _method(rows: Sequence[Row]) -> list[str]:
         notes.append(f"Check of every output: {check}.")
     if batched := _batches(rows):
         notes.append(f"Ways per call: {batched}. Only vs ref is per way.")
-    if placed := _distinct(r.operation for r in rows if r.device_cycles and r.operation in _PLACED):
-        notes.append(
-            f"{placed}: an accelerator holds the NTT-domain operand before the call. "
-            "polymul-from-ram sends it too. polymul-vector sums as many products as a batch has."
-        )
+    notes += operand_notes(rows)
     if flash := _distinct(row.config.get("flash") for row in rows):
         places = grouped(rows, lambda row: row.config.get("constants"))
         where = (f"{place} ({_distinct(r.impl for r in group)})" for place, group in places.items())
