@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "harness"))
 from pqrvbench import paths
 from pqrvbench.catalog.program import Kind
 from pqrvbench.catalog.variants import load_variants
-from pqrvbench.commands import selection
+from pqrvbench.commands import equipping, selection
 from pqrvbench.commands.measuring import measure_jobs, own_commit
 from pqrvbench.commands.profiling import profile_jobs
 from pqrvbench.commands.reproduce import plan_tables
@@ -72,7 +72,7 @@ def sweep(connection: sqlite3.Connection, options: Options) -> None:
         if commit is None or commit.endswith(DIRTY) or commit != own_commit():
             raise UserError("the reference results come from one clean commit: commit your edits")
         print(f"{what}: {len(jobs)} jobs", file=sys.stderr)
-        selection.ensure_tools(jobs, options)
+        equipping.ensure_tools(jobs, options)
         if profiled:
             profile_jobs(connection, jobs, options, resume=True)
         elif measure_jobs(connection, jobs, options).interrupted:

@@ -16,7 +16,7 @@ from pqrvbench.batch import Built, run_batch
 from pqrvbench.checks import sign_cases, workloads
 from pqrvbench.checks.cases import Inputs, Purpose
 from pqrvbench.checks.oracles import ORACLES, Dilithium
-from pqrvbench.commands import selection
+from pqrvbench.commands import conditions, selection
 from pqrvbench.options import Options
 from pqrvbench.plan import Filters, Job
 from pqrvbench.records import Sample
@@ -31,7 +31,7 @@ class Comparison:
     def __init__(self, scheme: str) -> None:
         oracle = ORACLES[scheme]
         assert isinstance(oracle, Dilithium)
-        self.inputs = Inputs(selection.DEFAULT_SEED, None)
+        self.inputs = Inputs(conditions.DEFAULT_SEED, None)
         self.stratified = workloads.from_oracle(scheme, self.inputs)
         coins = (self.inputs.stream(f"key {index}", 32) for index in range(KEYS))
         keys = [sign_cases.keygen_case(oracle, seed, "") for seed in coins]

@@ -7,7 +7,7 @@ from functools import partial
 from argcomplete.finders import CompletionFinder
 from argcomplete.shell_integration import shellcode
 
-from pqrvbench import arguments
+from pqrvbench import arguments, grammar
 from pqrvbench.catalog.targets import load_targets
 from pqrvbench.catalog.variants import load_variants
 from pqrvbench.help_texts import COMMANDS
@@ -36,7 +36,7 @@ def complete() -> None:
     line = os.environ.get("COMP_LINE", "")[: int(os.environ.get("COMP_POINT", "0"))]
     finished = line.split(" ")[1:-1]
     command, rest = arguments.split_command([word for word in finished if word])
-    parser = arguments.parser_of(command)
+    parser = grammar.parser_of(command)
     if command in finished:
         parser.add_argument("command")
         parser._actions.insert(0, parser._actions.pop())  # before the command's own positionals

@@ -36,22 +36,19 @@ def latencies(text: str) -> list[tuple[str, int]]:
     return [(name or "all", whole(1, MOST_CYCLES)(cycles)) for name, _, cycles in items]
 
 
-def name_or_path(text: str) -> str:
-    if not text:
-        raise argparse.ArgumentTypeError("expected a name or a path")
-    return text
+def some_text(expected: str) -> Callable[[str], str]:
+    def convert(text: str) -> str:
+        if not text:
+            raise argparse.ArgumentTypeError(f"expected {expected}")
+        return text
+
+    return convert
 
 
 def path(text: str) -> Path:
     if not text:
         raise argparse.ArgumentTypeError("expected a path")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
-
-
-def board(text: str) -> str:
-    if not text:
-        raise argparse.ArgumentTypeError("expected a link or a board's name")
-    return text
 
 
 def host(text: str) -> str:

@@ -27,6 +27,19 @@ class Filters:
 
 
 @dataclass(frozen=True)
+class JobName:
+    """One job, with no path in it."""
+
+    target: str
+    scheme: str
+    impl: str
+    isa: str
+    cc: str
+    opt: str
+    keccak: str | None
+
+
+@dataclass(frozen=True)
 class Job:
     target: Target
     isa_name: str
@@ -41,9 +54,13 @@ class Job:
     @property
     def identity(self) -> Hashable:
         """Equal for jobs that ask for the same measurement."""
+        return self.name, self.implementation.origin, self.iterations, self.rtl
+
+    @property
+    def name(self) -> JobName:
         item = self.implementation
-        build = (self.target.name, self.isa_name, self.cc, self.opt, self.keccak)
-        return build, item.scheme, item.name, item.origin, self.iterations, self.rtl
+        where = (self.target.name, item.scheme, item.name, self.isa_name)
+        return JobName(*where, self.cc, self.opt, self.keccak)
 
     @property
     def peripheral(self) -> Peripheral | None:
@@ -141,6 +158,17 @@ def plan(
     if not jobs:
         raise UserError(f"the selection matches nothing that can run.{reason}")
     return jobs
+
+
+def named(
+    name: JobName, targets: Mapping[str, Target], implementations: Sequence[Implementation]
+) -> Job:
+    axes = ([name.target], [name.scheme], [name.impl], [name.isa], [name.cc], [name.opt])
+    job, *others = plan(Filters(*axes, keccak=name.keccak), targets, implementations)
+    if others or job.name != name:
+        spelt = (job.name.target, job.name.scheme, job.name.impl, job.name.isa)
+        raise UserError(f"spell each name in full, as in {' '.join(spelt)}")
+    return job
 
 
 @dataclass(frozen=True)

@@ -12,25 +12,6 @@ def addresses(file: Path) -> dict[str, int]:
     return {symbol.name: symbol["st_value"] for symbol in _symbols(file)}
 
 
-def place(file: Path, address: int) -> str:
-    """An address as function+offset."""
-    before = [
-        symbol
-        for symbol in _symbols(file)
-        if symbol["st_info"]["type"] in ("STT_FUNC", "STT_NOTYPE")
-        and symbol["st_shndx"] != "SHN_ABS"  # a linker script's sizes are no places
-        and symbol["st_value"] <= address
-        and (address < symbol["st_value"] + symbol["st_size"] or symbol["st_size"] == 0)
-        and not symbol.name.startswith((".L", "$"))
-    ]
-    if not before:
-        return f"{address:#x}"
-    # Hand-written assembly often gives its labels no size, but a function that has one is surer.
-    nearest = max(before, key=lambda symbol: (symbol["st_size"] > 0, symbol["st_value"]))
-    offset = address - nearest["st_value"]
-    return f"{nearest.name}+{offset:#x}" if nearest["st_size"] or offset < 1 << 16 else hex(address)
-
-
 def footprint(file: Path, constants_in_ram: bool = False) -> tuple[int, int]:
     """Of a link made with size.ld: bytes stored in the image, and bytes of static RAM."""
     stored = static = 0

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 from pqrvbench import plan
 from pqrvbench.catalog.program import OWN_ORIGIN, Implementation, Program
 from pqrvbench.catalog.targets import Target
 from pqrvbench.catalog.what_if import Latency
-from pqrvbench.plan import Filters, Job
+from pqrvbench.plan import Job, JobName
 from pqrvbench.records import Record
 from pqrvbench.trial import Settings
 
@@ -21,19 +20,13 @@ def can_travel(job: Job) -> bool:
 
 @dataclass(frozen=True)
 class Order:
-    filters: Filters  # these select one job
+    name: JobName
     rtl: bool
     settings: Settings
     stored: frozenset[str]  # reuse keys
 
-    @classmethod
-    def of(cls, job: Job, settings: Settings, stored: frozenset[str]) -> Self:
-        item = job.implementation
-        names = ([job.target.name], [item.scheme], [item.name], [job.isa_name], [job.cc], [job.opt])
-        return cls(Filters(*names, keccak=job.keccak), job.rtl, settings, stored)
-
     def job(self, targets: Mapping[str, Target], variants: Sequence[Implementation]) -> Job:
-        (job,) = plan.plan(self.filters, targets, variants)
+        job = plan.named(self.name, targets, variants)
         return replace(job, iterations=self.settings.inputs.iterations, rtl=self.rtl)
 
 

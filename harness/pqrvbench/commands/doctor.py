@@ -14,7 +14,7 @@ from pqrvbench.boards.visit import Visit
 from pqrvbench.build.toolchain import find_compiler
 from pqrvbench.catalog.targets import Target
 from pqrvbench.catalog.variants import BASELINE, load_variants
-from pqrvbench.commands import selection
+from pqrvbench.commands import conditions, equipping, selection
 from pqrvbench.errors import UserError
 from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
@@ -35,7 +35,7 @@ def doctor(options: Options) -> int:
     simulated = [] if options.board else targets
     needs = [
         *tools.needs(simulated, compilers),
-        *selection.rtl_needs(targets if options.on_rtl else ()),
+        *equipping.rtl_needs(targets if options.on_rtl else ()),
     ]
     advice = None
     try:
@@ -130,7 +130,7 @@ def _self_test(target: Target, options: Options, visit: Visit | None = None) -> 
 
 class _SelfTest:
     def __init__(self, options: Options) -> None:
-        self._settings = selection.settings(options)
+        self._settings = conditions.settings(options)
         self.simulator = ""
 
     def anticipate(self, job: plan.Job, machine: Machine) -> None:

@@ -10,7 +10,7 @@ from pqrvbench.batch import Built, run_batch
 from pqrvbench.catalog import what_if
 from pqrvbench.catalog.program import OWN_ORIGIN
 from pqrvbench.cluster import coordinator, orders, toolset
-from pqrvbench.commands import selection
+from pqrvbench.commands import conditions
 from pqrvbench.messages import note
 from pqrvbench.options import Options
 from pqrvbench.output.progress import Progress
@@ -52,7 +52,7 @@ def measure_jobs(
     """
     distinct = list({job.identity: job for job in jobs}.values())
     interrupted = False
-    with selection.placed(distinct, options) as (placed, visit), Progress(len(placed)) as progress:
+    with conditions.placed(distinct, options) as (placed, visit), Progress(len(placed)) as progress:
         if visit:
             visit.board.require_counters()
         task = _Measure(Recorder(connection, distinct, options), options, progress)
@@ -95,8 +95,7 @@ class Recorder:
 
     def reusable(self, job: Job) -> frozenset[str]:
         """The reuse keys that this job may turn out to have."""
-        item = job.implementation
-        named = (job.target.name, item.scheme, job.isa_name, item.name)
+        named = (job.name.target, job.name.scheme, job.name.isa, job.name.impl)
         return frozenset() if self._force else self._writer(job).reuse_keys(*named)
 
     def reuse(self, job: Job, key: str | None) -> int | None:
@@ -124,7 +123,10 @@ class _Measure:
         remote = [job for job in jobs if portable and orders.can_travel(job)]
         if theirs := sum(not portable or j.implementation.origin != OWN_ORIGIN for j in jobs):
             note(f"note: {theirs} of the jobs need your own folders, so they run on this machine")
-        placed = [orders.Order.of(j, self._settings(j), self._recorder.reusable(j)) for j in remote]
+        placed = [
+            orders.Order(job.name, job.rtl, self._settings(job), self._recorder.reusable(job))
+            for job in remote
+        ]
         request = orders.Request(tuple(placed), options.extensions, options.latencies)
 
         def arrived(index: int, result: orders.Result) -> None:
@@ -152,7 +154,7 @@ class _Measure:
         self._add(built.job, result)
 
     def _settings(self, job: Job) -> Settings:
-        return selection.settings_of(job, self._options)
+        return conditions.settings_of(job, self._options)
 
     def _reuse(self, job: Job, key: str | None) -> bool:
         if (stored := self._recorder.reuse(job, key)) is None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pqrvbench import names
 from pqrvbench.catalog.program import Kind
 from pqrvbench.catalog.targets import load_targets
-from pqrvbench.commands import default_database, selection
+from pqrvbench.commands import conditions, default_database, selection
 from pqrvbench.commands.profiling import profile_jobs
 from pqrvbench.errors import UserError
 from pqrvbench.messages import note
@@ -88,7 +88,7 @@ def _of_program(file: Path, options: Options) -> Profile:
         target.isas[_one("ISA", "--isa", filters.isas, list(target.isas))] if filters.isas else None
     )
     tools.ensure(tools.needs([target], []), options.yes)
-    timeout = options.timeout or selection.DEFAULT_TIMEOUT
+    timeout = options.timeout or conditions.DEFAULT_TIMEOUT
     run = Invocation(file, options.program_arguments, target, isa, timeout)
     return profile_program(run, options.annotate, _relay)
 

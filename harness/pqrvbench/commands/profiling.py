@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from pqrvbench import recording, trial
 from pqrvbench.batch import Built, run_batch
-from pqrvbench.commands import selection
+from pqrvbench.commands import conditions
 from pqrvbench.commands.measuring import Recorder
 from pqrvbench.messages import note
 from pqrvbench.options import Options
@@ -92,4 +92,4 @@ class _Profile:
         self._progress.finished(built.job, ", ".join(dict.fromkeys(p.status for p in found)))
 
     def _settings(self, job: Job) -> Settings:
-        return selection.settings_of(job, self._options)
+        return conditions.settings_of(job, self._options)

@@ -7,7 +7,7 @@ from pqrvbench import plan
 from pqrvbench.catalog.program import Program
 from pqrvbench.catalog.targets import load_targets
 from pqrvbench.catalog.variants import load_variants
-from pqrvbench.commands import default_database, selection
+from pqrvbench.commands import default_database, equipping, selection
 from pqrvbench.commands.measuring import measure_jobs
 from pqrvbench.errors import UserError
 from pqrvbench.options import Options
@@ -31,7 +31,7 @@ def reproduce(options: Options) -> int:
         return 0
     if options.board:
         jobs = {run: replace(job, rtl=False) for run, job in jobs.items()}
-    selection.ensure_tools(list(jobs.values()), options)
+    equipping.ensure_tools(list(jobs.values()), options)
     with default_database.connect(options) as connection:
         measured = measure_jobs(connection, list(jobs.values()), options)
         rows = query.rows(connection, measured.stored)
@@ -61,12 +61,8 @@ def plan_tables(tables: Sequence[PaperTable]) -> dict[Run, plan.Job]:
     for table in tables:
         try:
             for run in (run for run in table.runs if run not in jobs):
-                names = ([run.target], [run.scheme], [run.impl], [run.isa], [run.cc], [run.opt])
-                job, *others = plan.plan(plan.Filters(*names, keccak=run.keccak), targets, variants)
-                item = job.implementation
-                spelt = (job.target.name, item.scheme, item.name, job.isa_name)
-                if others or spelt != (run.target, run.scheme, run.impl, run.isa):
-                    raise UserError(f"spell each name in full, as in {' '.join(spelt)}")
+                name = (run.target, run.scheme, run.impl, run.isa, run.cc, run.opt, run.keccak)
+                job = plan.named(plan.JobName(*name), targets, variants)
                 if run.sim == "rtl" and not job.target.rtl:
                     raise UserError(f"there is no RTL for {run.target}")
                 jobs[run] = replace(job, iterations=run.iterations, rtl=run.sim == "rtl")

@@ -1,37 +1,25 @@
-"""The first steps of every command that runs something: find, plan, and get the tools."""
+"""From a command's options to its targets, implementations and jobs."""
 
-import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pqrvbench import names, plan
-from pqrvbench.boards import naming, opening
-from pqrvbench.boards.visit import Visit
-from pqrvbench.build.toolchain import find_compiler
+from pqrvbench.boards import naming
 from pqrvbench.catalog import backends, what_if
 from pqrvbench.catalog.folders import Folder, find_folders
 from pqrvbench.catalog.overlays import find_peripherals
 from pqrvbench.catalog.program import OWN_ORIGIN, Implementation
 from pqrvbench.catalog.targets import WHAT_IF, Target, load_targets
 from pqrvbench.catalog.variants import load_variants
-from pqrvbench.checks.cases import Inputs
 from pqrvbench.checks.oracles import ORACLES
+from pqrvbench.commands import equipping
 from pqrvbench.errors import UserError
 from pqrvbench.messages import note
 from pqrvbench.options import Options
 from pqrvbench.output import job_list
 from pqrvbench.output.formats import FORMATS
-from pqrvbench.regression.noise import MIN_SAMPLES
-from pqrvbench.rtl.design import load_design
-from pqrvbench.system import packages, tools
-from pqrvbench.trial import Settings
-
-DEFAULT_SEED = 0
-DEFAULT_TIMEOUT = 180
-_RTL_PATIENCE = 20  # times the default timeout
-_BOARD_PATIENCE = 10  # a microcontroller is far slower than its emulator
 
 
 def implementations(options: Options) -> list[Implementation]:
@@ -94,20 +82,6 @@ def _target_of_board(board: str, options: Options) -> str:
     return chosen[0]
 
 
-@contextlib.contextmanager
-def placed(
-    jobs: Sequence[plan.Job], options: Options
-) -> Iterator[tuple[Sequence[plan.Job], Visit | None]]:
-    """With --board, the jobs as that board can run them, and the board, ready for them."""
-    if not options.board:
-        yield jobs, None
-        return
-    with opening.visiting(naming.address_of(options.board), jobs[0].target) as visit:
-        if visit.board.facts.emulated:
-            note(f"note: {options.board} is an emulator, so its source is count, with no cycles")
-        yield opening.fitted(jobs, visit.board), visit
-
-
 def select_jobs(options: Options) -> list[plan.Job]:
     known = implementations(options)
     folders = [item for item in known if isinstance(item, Folder)]
@@ -141,7 +115,7 @@ def select_jobs(options: Options) -> list[plan.Job]:
 
     _check_what_ifs(jobs, options)
     if not options.dry_run:
-        ensure_tools(jobs, options)
+        equipping.ensure_tools(jobs, options)
     return jobs
 
 
@@ -197,30 +171,3 @@ def list_jobs(jobs: Sequence[plan.Job], options: Options) -> int:
     """All that a command does with --dry-run."""
     FORMATS[options.format](job_list.document(jobs, options.board))
     return 0
-
-
-def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
-    compilers = dict.fromkeys(job.cc for job in jobs)
-    needs = tools.needs(() if options.board else (job.target for job in jobs), compilers)
-    tools.ensure([*needs, *rtl_needs(job.target for job in jobs if job.rtl)], options.yes)
-    for cc in compilers:
-        find_compiler(cc)
-
-
-def rtl_needs(targets: Iterable[Target]) -> list[packages.Need]:
-    designs = [load_design(file) for file in {target.rtl for target in targets} if file]
-    spinal = tools.SPINAL if any(design.spinal for design in designs) else ()
-    return [*tools.VERILATOR, *spinal] if designs else []
-
-
-def settings_of(job: plan.Job, options: Options) -> Settings:
-    return settings(replace(options, iterations=job.iterations, sim="rtl" if job.rtl else "model"))
-
-
-def settings(options: Options) -> Settings:
-    seed = DEFAULT_SEED if options.seed is None else options.seed
-    usual = max(DEFAULT_TIMEOUT, 5 * (options.iterations or 0))
-    patience = _RTL_PATIENCE if options.on_rtl else _BOARD_PATIENCE if options.board else 1
-    timeout = options.timeout or usual * patience
-    fewest = MIN_SAMPLES if options.board else 1  # so that `compare` can judge a board's results
-    return Settings(Inputs(seed, options.iterations, fewest), timeout, options.timeout)

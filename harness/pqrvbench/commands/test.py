@@ -13,7 +13,7 @@ from pqrvbench.checks.cases import Case
 from pqrvbench.checks.identify import is_a_claim
 from pqrvbench.checks.oracles import ORACLES
 from pqrvbench.checks.workloads import Workload
-from pqrvbench.commands import selection
+from pqrvbench.commands import conditions, selection
 from pqrvbench.errors import UserError
 from pqrvbench.grouping import grouped
 from pqrvbench.leakage.check import check_constant_time
@@ -77,7 +77,7 @@ def test(options: Options) -> int:
     if options.dry_run:
         return selection.list_jobs(jobs, options)
 
-    with selection.placed(jobs, options) as (placed, visit), Progress(len(jobs)) as progress:
+    with conditions.placed(jobs, options) as (placed, visit), Progress(len(jobs)) as progress:
         task = _Check(options, vectors, progress)
         run_batch(placed, task, options.workers, progress.building, visit=visit)
     verdicts = [task.verdicts[id(job)] for job in placed]
@@ -112,7 +112,7 @@ class _Check:
 
     def anticipate(self, job: Job, machine: Machine) -> None:
         if self._vectors is None:
-            trial.anticipate(job, selection.settings_of(job, self._options).inputs)
+            trial.anticipate(job, conditions.settings_of(job, self._options).inputs)
 
     def settled(self, built: Built) -> bool:
         return False
@@ -121,7 +121,7 @@ class _Check:
         def failed(attempt: Trial, failure: Failure) -> Verdict:
             return self._verdict(attempt, measure.Tally(), Leakage(), [failure])
 
-        settings = selection.settings_of(built.job, self._options)
+        settings = conditions.settings_of(built.job, self._options)
         return trial.conduct(built, settings, partial(self._check, built, settings), failed)
 
     def _check(self, built: Built, settings: Settings, attempt: Trial) -> Verdict:

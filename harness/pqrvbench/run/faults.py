@@ -1,6 +1,7 @@
 """Turns a target's fault report into a status and a message that a person can act on."""
 
-from pqrvbench.build import elf, fit
+from pqrvbench.build import fit
+from pqrvbench.build.functions import FunctionMap
 from pqrvbench.build.images import Image
 from pqrvbench.run import frames
 from pqrvbench.run.frames import Cause
@@ -27,7 +28,7 @@ def explain(
     payload: bytes, image: Image, memory: MemoryMap | None, layout: Layout | None, log: str
 ) -> Failure:
     cause, pc, address, sp = frames.FAULT.unpack(payload)
-    where = f"at {elf.place(image.file, pc)}"
+    where = f"at {FunctionMap(image.file).place(pc)}"
     match cause:
         # An access below the stack counts only inside a frame: a wild pointer is a crash.
         case Cause.BAD_ADDRESS if layout and sp - 16 <= address < layout.stack.start:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import TracebackType
 
-from pqrvbench.build import elf
+from pqrvbench.build.functions import FunctionMap
 from pqrvbench.build.images import Image
 from pqrvbench.run import faults, frames
 from pqrvbench.run.calls import Answer, Call
@@ -187,5 +187,6 @@ class Session:
         with contextlib.suppress(TimeoutError, EOFError):
             frame = self._receive(link, time.monotonic() + _LAST_WORDS_SECONDS)
             if frame.type == FrameType.FAULT:
-                return f" at {elf.place(self.image.file, frames.FAULT.unpack(frame.payload)[1])}"
+                pc = frames.FAULT.unpack(frame.payload)[1]
+                return f" at {FunctionMap(self.image.file).place(pc)}"
         return ""

@@ -1,0 +1,46 @@
+"""Where planned jobs run, on which inputs, and for how long."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pqrvbench import plan
+from pqrvbench.boards import naming, opening
+from pqrvbench.boards.visit import Visit
+from pqrvbench.checks.cases import Inputs
+from pqrvbench.messages import note
+from pqrvbench.options import Options
+from pqrvbench.regression.noise import MIN_SAMPLES
+from pqrvbench.trial import Settings
+
+DEFAULT_SEED = 0
+DEFAULT_TIMEOUT = 180
+_RTL_PATIENCE = 20  # times the default timeout
+_BOARD_PATIENCE = 10  # a microcontroller is far slower than its emulator
+
+
+@contextlib.contextmanager
+def placed(
+    jobs: Sequence[plan.Job], options: Options
+) -> Iterator[tuple[Sequence[plan.Job], Visit | None]]:
+    """With --board, the jobs as that board can run them, and the board, ready for them."""
+    if not options.board:
+        yield jobs, None
+        return
+    with opening.visiting(naming.address_of(options.board), jobs[0].target) as visit:
+        if visit.board.facts.emulated:
+            note(f"note: {options.board} is an emulator, so its source is count, with no cycles")
+        yield opening.fitted(jobs, visit.board), visit
+
+
+def settings_of(job: plan.Job, options: Options) -> Settings:
+    return settings(replace(options, iterations=job.iterations, sim="rtl" if job.rtl else "model"))
+
+
+def settings(options: Options) -> Settings:
+    seed = DEFAULT_SEED if options.seed is None else options.seed
+    usual = max(DEFAULT_TIMEOUT, 5 * (options.iterations or 0))
+    patience = _RTL_PATIENCE if options.on_rtl else _BOARD_PATIENCE if options.board else 1
+    timeout = options.timeout or usual * patience
+    fewest = MIN_SAMPLES if options.board else 1  # so that `compare` can judge a board's results
+    return Settings(Inputs(seed, options.iterations, fewest), timeout, options.timeout)

@@ -1,0 +1,24 @@
+"""Gets the tools that planned jobs need."""
+
+from collections.abc import Iterable, Sequence
+
+from pqrvbench import plan
+from pqrvbench.build.toolchain import find_compiler
+from pqrvbench.catalog.targets import Target
+from pqrvbench.options import Options
+from pqrvbench.rtl.design import load_design
+from pqrvbench.system import packages, tools
+
+
+def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
+    compilers = dict.fromkeys(job.cc for job in jobs)
+    needs = tools.needs(() if options.board else (job.target for job in jobs), compilers)
+    tools.ensure([*needs, *rtl_needs(job.target for job in jobs if job.rtl)], options.yes)
+    for cc in compilers:
+        find_compiler(cc)
+
+
+def rtl_needs(targets: Iterable[Target]) -> list[packages.Need]:
+    designs = [load_design(file) for file in {target.rtl for target in targets} if file]
+    spinal = tools.SPINAL if any(design.spinal for design in designs) else ()
+    return [*tools.VERILATOR, *spinal] if designs else []
