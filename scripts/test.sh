@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what the tests need, then runs the linters and the tests.
-# Usage: scripts/test.sh [--yes] [pytest arguments]
+# Usage: scripts/test.sh [--yes] [--exhaustive] [pytest arguments]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 

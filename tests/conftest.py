@@ -10,6 +10,18 @@ from crates import pqclean_tree
 from pqrvbench.system import user_qemu
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--exhaustive", action="store_true", help="also run the whole matrix, and the slow tests"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("exhaustive") and not config.getoption("--exhaustive"):
+            item.add_marker(pytest.mark.skip(reason="runs with --exhaustive"))
+
+
 @pytest.fixture(scope="session")
 def cache(tmp_path_factory):
     """One cache for the whole session, shared by parallel workers as by a user's parallel runs."""

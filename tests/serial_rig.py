@@ -11,6 +11,7 @@ import tty
 
 from pqrvbench.boards.address import Address, Serial
 from pqrvbench.run import frames
+from pqrvbench.run.qemu_system import QemuSystem
 
 # The upload and reset tool: stores the image if it is given one, and has the relay restart QEMU.
 TOOL = """#!/bin/sh
@@ -75,8 +76,9 @@ class Rig:
         self.ignores_uploads = False
         self._command = [
             *("qemu-system-riscv32", "-nodefaults", "-no-user-config", "-display", "none"),
-            *target.simulator_arguments,
-            *(() if shift is None else ("-icount", f"shift={shift},sleep=off")),
+            *QemuSystem(target).machine_arguments(),
+            # Not sleep=off, with which QEMU 10's sifive_e greets and then never answers.
+            *(() if shift is None else ("-icount", f"shift={shift}")),
             *("-kernel", "flash.elf", "-serial", "chardev:uart", "-chardev", "stdio,id=uart"),
         ]
         self._qemu = self._master = self._then = None

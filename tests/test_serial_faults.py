@@ -46,7 +46,7 @@ void pqrv_linger(int restart) {
  * instructions from wrapping, and then has the runner time `entry`.
  */
 __attribute__((naked)) void pqrv_wrap(uint32_t left, void *runner_call, void *entry) {
-    __asm__(".option arch, +zicsr; csrr t0, minstret; neg t0, t0; srli t0, t0, 10; sub t0, t0, a0;"
+    __asm__(".option arch, +zicsr; csrr t0, mcycle; neg t0, t0; srli t0, t0, 10; sub t0, t0, a0;"
             "andi t1, t0, 1; beqz t1, 1f; nop; 1: addi t0, t0, -2; bgt t0, t1, 1b;"
             "la t0, pending; mv t1, a2; jr a1");
 }
@@ -254,12 +254,16 @@ def test_the_counters_are_right_wherever_their_low_halves_wrap(tmp_path, built):
         board = stack.enter_context(contextlib.closing(BareBoard(rig.address(), FE310)))
         session = stack.enter_context(session_of(board, built[0], idle=None))
         clean = session.call(Call("nothing", ()), timed=True).reading
-        extra = set()
+        # QEMU 7.2 scales both counters by the shift, and QEMU 10 only the cycles.
+        extra, unit = set(), 1024 if clean.instructions >= 1024 else 1
         for left in range(64):  # past each instruction from the first read to the last
             call = Call("wrap", (left, addresses["runner_call"], addresses["pqrv_nothing"]))
             found = session.call(call, timed=True).reading
-            extra |= {found.cycles - clean.cycles, found.instructions - clean.instructions}
-    assert extra == {0, 4 << 10}  # a read that meets the wrap is repeated
+            extra |= {
+                (found.cycles - clean.cycles) / 1024,
+                (found.instructions - clean.instructions) / unit,
+            }
+    assert extra == {0, 4}  # a read that meets the wrap is repeated
 
 
 @pytest.mark.parametrize(("target", "shift"), [(FE310, 0), (FE310, None), (VEXRISCV, 0)])

@@ -31,7 +31,8 @@ HIFIVE = load_hardware("fe310")
 ADDRESS = Address("bench", Serial())
 AWKWARD = "a $HOME ${x} {y} [z] `id`; 'q' \"é"
 # Records what it is given, in the folder where it runs.
-RECORDER = f"""#!{sys.executable}
+# The system's Python: a #! line cannot hold the spaces that the checkout's path may have.
+RECORDER = f"""#!{os.path.realpath(sys.executable)}
 import json, os, shutil, sys
 json.dump([sys.argv[1:], dict(os.environ)], open("called.json", "w"))
 for word in sys.argv[1:]:

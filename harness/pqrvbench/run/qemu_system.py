@@ -53,7 +53,7 @@ class QemuSystem(Qemu):
             command = [
                 self.program,
                 *("-nodefaults", "-no-user-config", "-display", "none"),
-                *self._machine(),
+                *self.machine_arguments(),
                 *("-chardev", "stdio,id=uart,signal=off", "-serial", "chardev:uart"),
                 *("-chardev", f"socket,id=console,fd={console.fileno()}", "-mon", "console"),
                 *("-plugin", option),
@@ -67,7 +67,7 @@ class QemuSystem(Qemu):
                 process, terminal, port, partial(take_reading, readings, extra), faults, monitor
             )
 
-    def _machine(self) -> Iterator[str]:
+    def machine_arguments(self) -> Iterator[str]:
         for before, word in itertools.pairwise(("", *self._target.simulator_arguments)):
             yield qemu_cpu.completed(word, self._version) if before == "-cpu" else word
 
