@@ -23,8 +23,8 @@ class Run:
     instructions: int  # in the stored samples
 
 
-def run(folder: str, *arguments: str) -> Run:
-    command = [str(BENCH), *arguments, "-j", "2", "--format", "json", "--db", f"{folder}/r.db"]
+def run(folder: str, *arguments: str, workers: int = 2) -> Run:
+    command = [str(BENCH), *arguments, f"-j{workers}", "--format", "json", "--db", f"{folder}/r.db"]
     environment = {**os.environ, "PQRVBENCH_CACHE": f"{folder}/cache"}
     peak = 0
     with tempfile.TemporaryFile() as output:
@@ -56,12 +56,14 @@ def resident_bytes(pid: int) -> int:
 
 
 def main() -> int:
-    alone, whole, signing, cached, speeds = [], [], [], [], []
+    alone, whole, signing, cached, speeds, serial = [], [], [], [], [], []
     for _ in range(REPEATS):
         with tempfile.TemporaryDirectory() as folder:
             alone.append(run(folder, *SCHEME, "--impl", "ref", "--isa", "rv32im"))
         with tempfile.TemporaryDirectory() as folder:
             signing.append(run(folder, "--target", "k230", "--scheme", "mldsa65"))
+        with tempfile.TemporaryDirectory() as folder:
+            serial.append(run(folder, *SCHEME, workers=1))
         with tempfile.TemporaryDirectory() as folder:
             whole.append(run(folder, *SCHEME))
             cached.append(run(folder, *SCHEME))
@@ -82,8 +84,15 @@ def main() -> int:
     )
     for what, value, unit, limit in figures:
         print(f"{what:38}{value:8.2f} {unit:12} at most {limit}")
-    print(f"{'model speed, start-up included':38}{median(speeds):8.2f} M instr./s   at least 50")
-    return int(median(speeds) < 50 or any(value > limit for _, value, _, limit in figures))
+    gains = [one.seconds / two.seconds for one, two in zip(serial, whole, strict=True)]
+    rates = (
+        ("model speed, start-up included", median(speeds), "M instr./s", 50),
+        ("-j 2 over -j 1, all of ML-KEM-768", median(gains), "times", 1.7),
+    )
+    for what, value, unit, least in rates:
+        print(f"{what:38}{value:8.2f} {unit:12} at least {least}")
+    too_slow = any(value < least for _, value, _, least in rates)
+    return int(too_slow or any(value > limit for _, value, _, limit in figures))
 
 
 if __name__ == "__main__":
