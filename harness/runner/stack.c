@@ -2,11 +2,6 @@
 
 #include "hal.h"
 
-/* With V, GCC 14 vectorises the scan, which QEMU then runs many times slower. */
-#if __GNUC__ >= 14
-#pragma GCC optimize("no-tree-vectorize")
-#endif
-
 #define PAINT ((uintptr_t)0xc3a5965a3c69d24bull)
 #define STRIDE 8
 
