@@ -1,5 +1,6 @@
 """The commands that build one image. Nothing here runs them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,8 +15,6 @@ WHOLE_SCHEME = "all"
 _SECTIONS = ("-ffunction-sections", "-fdata-sections")
 # The runner must call no libc function, which would be counted as the implementation's.
 _RUNNER_FLAGS = ("-O2", "-ffreestanding")
-# With V, Clang vectorises the scan of the stack, which QEMU then runs many times slower.
-_CLANG_RUNNER_FLAGS = ("-fno-vectorize", "-fno-slp-vectorize")
 _LINK_ENTRIES = (
     "sizes",
     "declare",
@@ -118,8 +117,8 @@ def _recipe(
     members: list[str] = []
     for part in parts:
         own: tuple[str, ...] = _RUNNER_FLAGS if part.role in (Role.RUNNER, Role.SUPPORT) else ()
-        if part.role is Role.RUNNER and toolchain.compiler.family == "clang":
-            own += _CLANG_RUNNER_FLAGS
+        if part.role is Role.RUNNER:
+            own += _without_vectors(toolchain)
         compiled = [_compile(toolchain, flags + own, part, source) for source in part.sources]
         steps += compiled
         (members if part.library else objects).extend(step.output for step in compiled)
@@ -164,6 +163,14 @@ def _search_path(part: Part) -> tuple[Path, ...]:
 
 def _includable(file: Path) -> bool:
     return file.suffix not in ("", ".toml", ".md") and not file.name.startswith(".")
+
+
+def _without_vectors(toolchain: Toolchain) -> tuple[str, ...]:
+    """With V, these would vectorise the scan of the stack, which QEMU runs many times slower."""
+    if toolchain.compiler.family == "clang":
+        return "-fno-vectorize", "-fno-slp-vectorize"
+    major = re.search(r"\d+", toolchain.compiler.name)
+    return ("-fno-tree-vectorize",) if major and int(major[0]) >= 14 else ()
 
 
 def _compile(toolchain: Toolchain, flags: Sequence[str], part: Part, source: Path) -> Step:
