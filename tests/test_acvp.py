@@ -141,6 +141,7 @@ def test_half_a_pair_asks_for_the_other(tmp_path):
     assert len(acvp.load([prompt, answers])) == 1
 
 
+@pytest.mark.exhaustive
 def test_vectors_go_to_the_scheme_that_a_folder_matches(bench, tmp_path, pqclean):
     folder = tmp_path / "crypto_kem/kyber512/new"
     folder.parent.mkdir(parents=True)

@@ -109,6 +109,7 @@ def wait_for(condition):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.exhaustive
 def test_an_interrupt_keeps_finished_rows_and_leaves_no_child(bench, tmp_path, number):
     toy(tmp_path, "a-good")
     toy(tmp_path, "b-loop", top=SPIN, encaps="spin_for_ever();")

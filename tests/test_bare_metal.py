@@ -225,6 +225,7 @@ def toys(tmp_path_factory):
         ("code", "does-not-fit", "bytes, 4,128,768 available"),
     ],
 )
+@pytest.mark.exhaustive
 def test_what_is_too_large_does_not_fit(toys, name, others, words):
     rows = [toys[1][name, operation] for operation in ("keygen", "encaps", "decaps")]
     assert [row["status"] for row in rows] == [others, "does-not-fit", others]
@@ -253,6 +254,7 @@ def test_a_table_in_ram_is_quick_counted_and_recorded(toys):
     assert "divisor 3" in ram["config"]["flash"] and "RAM" in ram["config"]["constants"]
 
 
+@pytest.mark.exhaustive
 def test_a_mended_build_replaces_its_failure_wherever_its_tables_are(bench):
     table = TABLE % "IN_RAM(table)"
     toy(bench.folder, "mended", top=table, encaps="misspelt;")
@@ -318,6 +320,7 @@ def test_a_mistake_in_a_target_is_named(tmp_path, monkeypatch, old, new, words):
         load_targets()
 
 
+@pytest.mark.exhaustive
 def test_a_copied_folder_is_a_new_target(checkout, tmp_path):
     folder = checkout / "targets" / "quad"
     shutil.copytree(checkout / "targets" / "fe310", folder)

@@ -102,6 +102,7 @@ def test_jobs_run_one_at_a_time_and_what_the_board_lacks_never_runs(board, run):
     assert board.most_at_once == 1
 
 
+@pytest.mark.exhaustive
 def test_code_for_another_vlen_is_unsupported_before_it_runs(board, run, monkeypatch):
     program = Variant.program
 
@@ -228,6 +229,7 @@ def test_a_damaged_request_is_retried(board, run, modelled):
     assert "damaged" in log(run)
 
 
+@pytest.mark.exhaustive
 def test_reproduce_and_single_instructions_run_on_a_board(board, run):
     probes = ("--target", "k230", "--scheme", "instructions", "--isa", "rv32im", "-i", 1)
     model = by(run.json(*probes), "operation")
@@ -320,6 +322,7 @@ def test_report_shows_the_models_error_for_the_same_image_and_inputs(board, run)
         run("report", "--board", "other")
 
 
+@pytest.mark.exhaustive
 def test_replay_tells_noise_from_a_change(board, run):
     (row,) = run.json(*KECCAK, *BOARD)
     with pytest.raises(UserError, match="Name the board"):
@@ -331,6 +334,7 @@ def test_replay_tells_noise_from_a_change(board, run):
     assert run.json("replay", row["id"], *BOARD, expect=1)[0]["verdict"] == "different"
 
 
+@pytest.mark.exhaustive
 def test_doctor_walks_the_steps_and_stops_at_a_problem(board, run):
     words = ("doctor", "--target", "k230", *BOARD)
     rows = run.json(*words)

@@ -39,6 +39,7 @@ def test_results_equal_local_ones_and_are_reused_both_ways(bench, cluster, check
         assert "4 of 4 jobs were stored already" in bench(*SWEEP, *where).stderr
 
 
+@pytest.mark.exhaustive
 def test_what_ifs_travel_and_a_users_folders_stay(bench, cluster, tmp_path):
     cluster.add_worker()
     what_if = ("--target", "k230", "--scheme", "keccak", "--isa", "rv64imbv", "--impl", "vkeccak")
@@ -49,6 +50,7 @@ def test_what_ifs_travel_and_a_users_folders_stay(bench, cluster, tmp_path):
     assert "run on this machine" in bench(*mine, "--scheduler", cluster.address).stderr
 
 
+@pytest.mark.exhaustive
 def test_a_killed_worker_loses_nothing(bench, cluster, local):
     victim, cache = cluster.add_worker()
     cluster.add_worker()
@@ -60,6 +62,7 @@ def test_a_killed_worker_loses_nothing(bench, cluster, local):
     assert figures(bench.json(*SWEEP)) == local
 
 
+@pytest.mark.exhaustive
 def test_a_lost_scheduler_says_how_to_resume(bench, cluster):
     _, cache = cluster.add_worker()
     with bench.start(*SWEEP, "--scheduler", cluster.address) as process:

@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 
+import pytest
+
 from command_line import Bench, by
 from toy_kem import on_k230, toy
 
@@ -165,6 +167,7 @@ def test_the_public_steps_are_these_and_no_more(bench):
     }
 
 
+@pytest.mark.exhaustive
 def test_third_party_code_is_checked_as_far_as_it_can_be(bench, tmp_path, pqclean):
     kem = pqclean / "crypto_kem/ml-kem-512/clean"
     shutil.copytree(kem, tmp_path / "crypto_kem/ml-kem-512/clean")

@@ -1,7 +1,7 @@
 """Our variants pass `test`, and NIST's vectors where they are at hand.
 
-These selections reach every back end and every parameter set. `./bench.py test` runs all their
-combinations.
+With --exhaustive, these selections reach every back end and every parameter set.
+`./bench.py test` runs all their combinations.
 """
 
 import os
@@ -23,6 +23,13 @@ def passing(bench, *selection):
     return verdicts
 
 
+def test_each_kind_of_variant(bench):
+    selection = ("--scheme", "mlkem512,mldsa44", "--isa", "rv64imb,rv32imbv")
+    verdicts = passing(bench, *selection, "--impl", "asm,stack,rvv,*x4")
+    assert len(verdicts) == 8
+
+
+@pytest.mark.exhaustive
 def test_every_variant_on_every_isa(bench):
     verdicts = passing(bench, "--scheme", f"mlkem768,mldsa44,{KERNELS}")
     isas = {verdict["isa"] for verdict in verdicts}
@@ -37,6 +44,7 @@ def test_every_variant_on_every_isa(bench):
 @pytest.mark.parametrize(
     ("isas", "impls"), [("rv32im,rv64imb", "ref,asm"), ("rv64imv", "rvv"), ("rv32imbv", "*x5")]
 )
+@pytest.mark.exhaustive
 def test_every_parameter_set(bench, isas, impls):
     verdicts = passing(bench, "--isa", isas, "--impl", impls)
     schemes = {verdict["scheme"] for verdict in verdicts} - set(KERNELS.split(","))
@@ -51,6 +59,7 @@ def test_every_parameter_set(bench, isas, impls):
     assert len(schemes - scalar) == (12 if impls == "*x5" else 15)
 
 
+@pytest.mark.exhaustive
 def test_longer_vectors(bench):
     selection = ("--scheme", f"mlkem512,mldsa65,{KERNELS}", "--impl", "rvv,*x4")
     verdicts = passing(bench, *selection, "--isa", "rv32imbv,rv64imv", "--vlen", "256,512")
@@ -61,6 +70,7 @@ def test_longer_vectors(bench):
 @pytest.mark.parametrize(
     ("isas", "impls"), [("rv32imb,rv64im", "ref,asm"), ("rv32imv", "rvv"), ("rv64imbv", "*x3")]
 )
+@pytest.mark.exhaustive
 def test_nist_vectors(bench, isas, impls):
     verdicts = bench.json(
         "test", "--target", "k230", "--acvp", ACVP, "--isa", isas, "--impl", impls

@@ -44,6 +44,7 @@ def test_each_rule_gives_the_manuals_cycles(tmp_path, rtl):
     assert {text: count - cycles[""] for text, count in cycles.items()} == CYCLES
 
 
+@pytest.mark.exhaustive
 def test_whole_schemes_agree_within_one_percent(bench):
     selection = ("--target", "cv32e40p", "--scheme", "kyber512", "--impl", "ref", "-i", "1")
     model, rtl = (by(bench.json(*selection, "--sim", sim), "operation") for sim in ("model", "rtl"))
@@ -55,6 +56,7 @@ def test_whole_schemes_agree_within_one_percent(bench):
 
 
 @pytest.mark.parametrize("sim", ["model", "rtl"])
+@pytest.mark.exhaustive
 def test_faults_are_reported(bench, tmp_path, sim):
     planted = {
         "null": ("*(volatile int *)16 = 1;", "invalid memory access to 0x10 "),

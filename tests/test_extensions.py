@@ -19,6 +19,7 @@ def folder(tmp_path):
 @pytest.mark.parametrize(
     ("target", "isa"), [("vexriscv", "rv32im"), ("fe310", "rv32imac"), ("k230", "rv64im")]
 )
+@pytest.mark.exhaustive
 def test_the_example_costs_its_cycles_and_the_handler_nothing(bench, folder, target, isa):
     where = ("--target", target, "--isa", isa, *KERNEL)
     rows = by(bench.json(*where, "--extension", folder), "impl", "operation")
@@ -53,6 +54,7 @@ def test_the_example_passes_as_a_whole_scheme(bench, folder):
         ("PQRV_EXECUTE(cbd)", "PQRV_EXECUTE(other)", "build-failed", "pqrv_execute_cbd"),
     ],
 )
+@pytest.mark.exhaustive
 def test_faulty_semantics_are_named(bench, folder, old, new, status, words):
     edit(folder / SEMANTICS, old, new)
     rows = bench.json(*ON_VEXRISCV, "--extension", folder, expect=1)

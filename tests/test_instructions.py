@@ -42,6 +42,7 @@ def figures(rows, isa, name):
         "vle-e64": (2, 2),
     }.items(),
 )
+@pytest.mark.exhaustive
 def test_the_c908_models_inputs_come_back(measured, name, expected):
     assert figures(measured[1], "rv64imbv", name) == expected
 

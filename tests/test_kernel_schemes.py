@@ -88,6 +88,7 @@ def test_a_back_end_without_a_cache_reports_no_operation_on_one(bench):
         ("keccak", "keccak/kernel/entries.c", "keccak_f1600(state[0]);", "", "lane 0 of way 0"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_wrong_kernel_or_declaration_is_caught(checkout, tmp_path, scheme, file, old, new, words):
     edit(checkout / "impls" / file, old, new)
     selection = ("--target", "k230", "--scheme", scheme, "--impl", "ref", "--isa", "rv64im")

@@ -225,6 +225,7 @@ def test_when_rdcycle_traps_too_the_settings_are_named(errno, words):
 
 
 @pytest.mark.parametrize("isa_name", ["rv32im", "rv64im"])
+@pytest.mark.exhaustive
 def test_rehearsals_change_no_answer_and_no_stack_figure(isa_name):
     target, shell = TARGETS["linux"], FakeShell()
     isa = target.isas[isa_name]

@@ -141,6 +141,7 @@ def test_a_disk_that_fills_up_under_the_database(bench, small_disk):
 @pytest.mark.parametrize(
     ("variable", "sizes"), [("PQRVBENCH_CACHE", (0, 40, 120)), ("TMPDIR", (60, 200, 350))]
 )
+@pytest.mark.exhaustive
 def test_a_disk_that_fills_up_under_a_build(bench, small_disk, tmp_path_factory, variable, sizes):
     expected = figures(Bench(tmp_path_factory.mktemp("calm")).json(*SWEEP))
     bench.environment = {"PQRVBENCH_CACHE": str(bench.folder / "cache")}

@@ -28,12 +28,14 @@ def test_the_example_is_measured_beside_software(bench, engine):
     assert bench("replay", rows["engine"]["id"]).stdout.startswith("Identical")
 
 
+@pytest.mark.exhaustive
 def test_the_example_serves_a_whole_scheme(bench, engine):
     selection = ("--target", "vexriscv", "--scheme", "mlkem512", "--impl", "engine", "-i", "1")
     rows = by(bench.json(*selection, "--peripheral", engine), "operation")
     assert rows["keygen"]["status"] == "ok" and rows["keygen"]["device_cycles"] % 24 == 0
 
 
+@pytest.mark.exhaustive
 def test_edited_verilog_is_measured_afresh(bench, engine):
     selection = (*KERNEL, "--impl", "engine", "--peripheral", engine)
     [before] = bench.json(*selection)
@@ -42,6 +44,7 @@ def test_edited_verilog_is_measured_afresh(bench, engine):
     assert before["config"] != after["config"] and before["id"] != after["id"]
 
 
+@pytest.mark.exhaustive
 def test_a_peripheral_that_works_unseen_is_still_simulated(bench, engine):
     """Neither the bus nor `busy` shows that it counts, so no cycle may be skipped."""
     edit(engine / RTL, "  keccak_round round", "  logic [31:0] clock;\n  keccak_round round")
@@ -67,12 +70,14 @@ def test_a_peripheral_that_works_unseen_is_still_simulated(bench, engine):
         (DRIVER, "(uintptr_t)state;", "(uintptr_t)state + 2;", "crashed", "no multiple of 4"),
     ],
 )
+@pytest.mark.exhaustive
 def test_faults_are_named(bench, engine, file, old, new, status, words):
     edit(engine / file, old, new)
     [row] = bench.json(*KERNEL, "--impl", "engine", "--peripheral", engine, expect=1)
     assert row["status"] == status and words in row["detail"]
 
 
+@pytest.mark.exhaustive
 def test_a_time_that_depends_on_secrets_fails_the_test(bench, engine):
     selection = ("test", *KERNEL, "--impl", "engine", "--peripheral", engine)
     assert bench.json(*selection)[0]["constant_time"] == "partly-checked"

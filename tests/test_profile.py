@@ -41,6 +41,7 @@ def assert_adds_up(profile):
     ],
     ids=["median", "median of an even count", "mean", "vector", "kernels"],
 )
+@pytest.mark.exhaustive
 def test_totals_are_the_benchmarks(bench, selection):
     profiles = by(bench.json("profile", *selection), "scheme", "impl", "operation")
     rows = by(bench.json(*selection, "--force"), "scheme", "impl", "operation")

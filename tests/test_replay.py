@@ -86,6 +86,7 @@ def test_an_unknown_id(bench, mark):
     assert "has no result 2" in bench("replay", 2, expect=2).stderr
 
 
+@pytest.mark.exhaustive
 def test_a_folder_that_is_edited_and_moved(bench, tmp_path):
     tree = tmp_path / "tree"
     toy(tree, NAME)
@@ -103,6 +104,7 @@ def test_a_folder_that_is_edited_and_moved(bench, tmp_path):
     assert record["replayed"]["instructions"] == encaps["instructions"] + 3
 
 
+@pytest.mark.exhaustive
 def test_a_failure_is_replayed_with_its_timeout(bench, tmp_path):
     toy(tmp_path, "stuck", encaps='for (;;) __asm__ volatile("");')
     bench(*on_k230(tmp_path), "--timeout", 2, expect=1)

@@ -60,6 +60,7 @@ def test_a_table_says_when_its_ref_is_not_in_it(first):
     assert "latest stored ref" not in first[0]("report").stdout
 
 
+@pytest.mark.exhaustive
 def test_measuring_again_elsewhere_gives_identical_figures(first, bench):
     bench.environment = {
         "PQRVBENCH_CACHE": str(bench.folder / "a cache, $elsewhere"),
@@ -115,6 +116,7 @@ def test_signing_is_a_stratified_mean_shared_by_all_variants(bench):
         assert statistics.correlation(attempts, row["samples"]["cycles"]) > 0.99
 
 
+@pytest.mark.exhaustive
 def test_compilers_levels_and_keccak_are_built_and_recorded(bench):
     one = (*MLKEM, "--isa", "rv64imb", "--impl", "ref", "-i", "1")
     rows = [

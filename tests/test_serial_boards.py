@@ -57,6 +57,7 @@ def test_vexriscv_counts_as_its_model_does_after_a_lost_byte(bench, rig_for):
 
 
 @pytest.mark.parametrize("command", [(), ("test",)], ids=["run", "test"])
+@pytest.mark.exhaustive
 def test_a_reset_among_the_cases_is_retried(bench, rig_for, command):
     rig = rig_for("fe310")
     rig.to_board.spoil(PROBE + (8 if command else 16), 40, rig.event(rig.restart))

@@ -10,6 +10,7 @@ ACVP = os.environ.get("PQRVBENCH_ACVP")
 SIMD = ("--target", "cv32e40p-simd", "--impl", "simd", "-i", "1")
 
 
+@pytest.mark.exhaustive
 def test_kernels_and_schemes_pass_their_checks(bench):
     schemes = "keccak,*-ntt,*-matrix,*-sampler,mlkem512,kyber1024,mldsa44,dilithium3"
     verdicts = bench.json("test", *SIMD, "--scheme", schemes)
@@ -20,6 +21,7 @@ def test_kernels_and_schemes_pass_their_checks(bench):
 
 
 @pytest.mark.skipif(not ACVP, reason="set PQRVBENCH_ACVP to a folder of NIST's vectors")
+@pytest.mark.exhaustive
 def test_nist_vectors(bench):
     verdicts = bench.json("test", *SIMD, "--scheme", "mlkem768,mldsa44", "--acvp", ACVP)
     assert [(v["status"], v["failed"], v["passed"] > 0) for v in verdicts] == [("ok", 0, True)] * 2
@@ -51,6 +53,7 @@ def test_the_model_claims_no_accuracy_and_a_profile_adds_up(bench):
         ("dilithium-sampler", "mldsa/sampler/simd/kernels.S", "li      a0, 0", "li a0, 1"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_wrong_kernel_is_caught(checkout, tmp_path, scheme, file, old, new):
     edit(checkout / "impls" / file, old, new)
     rows = Bench(tmp_path, checkout).json(*SIMD, "--scheme", scheme, expect=1)

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from command_line import by
 from toy_kem import on_k230, toy
 
@@ -42,6 +44,7 @@ def test_ml_kem_ml_dsa_and_falcon(bench, pqclean):
     }
 
 
+@pytest.mark.exhaustive
 def test_the_keccak_choice_changes_the_figure_and_is_recorded(bench, pqclean):
     folder = pqclean / "crypto_kem/ml-kem-512/clean"
     selection = (*QUICK, "--impl-dir", folder, "--impl", "clean", "--isa", "rv64im")
@@ -51,6 +54,7 @@ def test_the_keccak_choice_changes_the_figure_and_is_recorded(bench, pqclean):
     assert "clean+ref[1]" in bench("report").stdout
 
 
+@pytest.mark.exhaustive
 def test_folders_are_stored_as_the_version_that_they_match(
     bench, tmp_path, pqclean, pqclean_round3
 ):

@@ -53,6 +53,7 @@ def test_list(bench):
     assert max(map(len, bench("list", "impls").stdout.splitlines())) <= 100
 
 
+@pytest.mark.exhaustive
 def test_doctor_runs_a_real_image(bench):
     items = by(bench.json("doctor"), "item")
     assert {item["state"] for item in items.values()} == {"ok"}

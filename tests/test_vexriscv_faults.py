@@ -58,6 +58,7 @@ def rows(request, tree, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.exhaustive
 def test_each_fault_has_its_status_and_detail(rows, name):
     _, status, words = FAULTS[name]
     assert [row["status"] for row in rows(name)] == [status] * 3
@@ -80,6 +81,7 @@ def test_rtl_of_a_target_that_has_none_is_refused(bench, targets):
     assert "no RTL for k230" in said and "works with cv32e40p, vexriscv" in said
 
 
+@pytest.mark.exhaustive
 def test_all_means_the_targets_that_have_rtl(bench):
     found = bench.json(
         "--target", "all", "--scheme", "keccak", "--impl", "ref", "--sim", "rtl", "-i", "1"

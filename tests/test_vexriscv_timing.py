@@ -151,6 +151,7 @@ def mlkem(tmp_path_factory):
     return bench, job, bench.json(*job), bench.json(*job, "--sim", "rtl")
 
 
+@pytest.mark.exhaustive
 def test_a_whole_mlkem_run_is_the_same_on_both(mlkem):
     _, _, model, rtl = mlkem
     assert [row["operation"] for row in rtl] == ["keygen", "encaps", "decaps"]
@@ -162,6 +163,7 @@ def test_a_whole_mlkem_run_is_the_same_on_both(mlkem):
             assert modelled[field] == simulated[field], field
 
 
+@pytest.mark.exhaustive
 def test_results_of_the_two_are_kept_apart(mlkem):
     bench, job, model, rtl = mlkem
     assert len(by(bench.json("report"), "source", "operation")) == 6

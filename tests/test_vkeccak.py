@@ -95,6 +95,7 @@ def test_reserved_cases_are_illegal(machine):
             run(text, bytes(4 * vlen))
 
 
+@pytest.mark.exhaustive
 def test_karu_gives_counts_and_no_cycles(bench):
     rows = bench.json(*ON_KARU, "--scheme", "mlkem768", "--impl", "rvv,vkeccak", "-i", "5")
     assert {(row["source"], row["cycles"], row["cpi"], row["model"]) for row in rows} == {
@@ -112,6 +113,7 @@ def test_karu_gives_counts_and_no_cycles(bench):
     assert "no timing model" in bench("profile", *ON_KARU, "--scheme", "keccak", expect=2).stderr
 
 
+@pytest.mark.exhaustive
 def test_the_variant_passes_at_every_vlen(bench):
     selection = ("--scheme", "mlkem512,mldsa44", "--impl", "vkeccak", "-i", "1")
     verdicts = bench.json("test", *ON_KARU, *selection, "--vlen", "128,256,512")
@@ -119,6 +121,7 @@ def test_the_variant_passes_at_every_vlen(bench):
 
 
 @pytest.mark.skipif(not ACVP, reason="set PQRVBENCH_ACVP to a folder of NIST's vectors")
+@pytest.mark.exhaustive
 def test_nist_vectors(bench):
     verdicts = bench.json("test", *ON_KARU, "--impl", "vkeccak", "--acvp", ACVP)
     assert [(v["status"], v["failed"], v["passed"] > 0) for v in verdicts] == [("ok", 0, True)] * 6
