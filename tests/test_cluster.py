@@ -3,11 +3,13 @@
 import os
 import shutil
 import socket
+import sys
 
 import pytest
 
 from cluster_rig import Cluster, wait_for
 from command_line import Bench, edit, figures
+from pqrvbench.cluster import toolset
 from toy_kem import toy
 
 KERNELS = ("--target", "k23*,fe31*", "--scheme", "kyber-ntt", "--isa", "rv64im,rv32imac")
@@ -72,17 +74,31 @@ def test_a_lost_scheduler_says_how_to_resume(bench, cluster):
         assert "run the command again to resume" in process.stderr.read()
 
 
-def test_a_worker_with_another_compiler_is_named(bench, cluster, tmp_path):
+@pytest.mark.parametrize(
+    ("wrapper", "words"),
+    [
+        ('[ "$1" = --version ] && exec echo gcc 99.1', "compiler: gcc 99.1 with digest"),
+        ('set -- "$@" -fno-schedule-insns', "compiler: riscv64"),
+    ],
+    ids=["another version", "the same banner"],
+)
+def test_a_worker_with_another_compiler_is_named(bench, cluster, tmp_path, wrapper, words):
     gcc = tmp_path / "tools" / "riscv64-unknown-elf-gcc"
     gcc.parent.mkdir()
-    real = shutil.which(gcc.name)
-    gcc.write_text(f'#!/bin/sh\n[ "$1" = --version ] && exec echo gcc 99.1\nexec {real} "$@"\n')
+    gcc.write_text(f'#!/bin/sh\n{wrapper}\nexec {shutil.which(gcc.name)} "$@"\n')
     gcc.chmod(0o755)
     cluster.add_worker()
     cluster.add_worker(PATH=f"{gcc.parent}:{os.environ['PATH']}")
     said = bench(*SWEEP, "--scheduler", cluster.address, expect=2).stderr
-    assert "error: worker tcp://127.0.0.1:" in said and "compiler: gcc 99.1, not riscv64" in said
+    assert "error: worker tcp://127.0.0.1:" in said and words in said
     assert bench.sql("SELECT count(*) FROM jobs") == [(0,)]
+
+
+def test_another_python_is_a_difference():
+    ours = toolset.survey(toolset.queries([]))
+    assert ("Python",) in ours and toolset.differences(ours) == []
+    (difference,) = toolset.differences(ours | {("Python",): "3.99"})
+    assert difference == f"Python: 3.{sys.version_info.minor}, not 3.99"
 
 
 def test_a_worker_with_other_sources_is_named(bench, cluster, checkout):

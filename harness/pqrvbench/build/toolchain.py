@@ -19,7 +19,7 @@ class Compiler:
     family: str  # gcc or clang
     banner: str  # the first line of --version
     name: str  # family and version, as results show it
-    digest: str  # tells apart builds that print the same banner
+    digest: str  # tells apart builds that print the same banner, and GCC's assembler and linker
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,15 @@ def _identify(path: str) -> Compiler:
     version = first_line([path, "-dumpfullversion" if family == "gcc" else "-dumpversion"])
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)*\w*", version):
         raise UserError(f"{path} is neither GCC nor clang: its version is '{version}'")
-    return Compiler(path, family, banner, f"{family} {version}", digests.of_file(Path(path)))
+    programs = [path, *(_binutils(path) if family == "gcc" else ())]
+    digest = digests.of_values([digests.of_file(Path(program)) for program in programs])
+    return Compiler(path, family, banner, f"{family} {version}", digest)
+
+
+def _binutils(gcc: str) -> list[str]:
+    """They are upgraded apart from GCC, and their relaxation decides some of the instructions."""
+    named = (first_line([gcc, f"-print-prog-name={name}"]) for name in ("as", "ld"))
+    return [shutil.which(name) or name for name in named]
 
 
 @cache

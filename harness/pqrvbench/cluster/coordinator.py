@@ -1,6 +1,7 @@
 """Shares a request among a Dask cluster's workers, and gathers their results."""
 
 import contextlib
+import inspect
 import logging
 import pickle
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +9,7 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 from typing import Any
 
-from pqrvbench.cluster import toolset
+from pqrvbench.cluster import launcher, toolset
 from pqrvbench.cluster.orders import Request, Result
 from pqrvbench.errors import UserError
 from pqrvbench.messages import note
@@ -19,7 +20,9 @@ _MOST_PER_TASK = 8
 _TASKS_PER_THREAD = 4  # so that all finish at about the same time
 _RESUME = "Finished jobs are stored: run the command again to resume."
 
-_Reply = tuple[str, bytes, str]  # a worker's address, its pickle, and its last words
+# Our task travels as text. A function would go by name, which the scheduler cannot import, or as
+# bytecode, which crashes a worker on another Python before it can say how it differs.
+_LAUNCH = "exec(source, scope := {}) or scope['measure'](message)"
 
 
 def run(
@@ -30,11 +33,12 @@ def run(
 ) -> None:
     """Calls `arrived` with each order's index and result. Any worker unlike us is an error."""
     survey = toolset.survey(tools)
-    launch = _launcher()
+    source = inspect.getsource(launcher)
 
-    def message(start: int, stop: int) -> bytes:
+    def submit(client: Any, start: int, stop: int, **placing: object) -> Any:
         part = replace(request, orders=request.orders[start:stop])
-        return pickle.dumps((survey, pickle.dumps(part)))
+        names = {"source": source, "message": pickle.dumps((survey, pickle.dumps(part)))}
+        return client.submit(eval, _LAUNCH, names, pure=False, **placing)
 
     with _connected(scheduler) as (distributed, client):
         if not client.nthreads():
@@ -42,15 +46,15 @@ def run(
             client.wait_for_workers(1)
         threads = client.nthreads()
         # Every task checks its own worker too, since workers may join at any time.
-        anywhere_else = {"allow_other_workers": True, "pure": False}  # if this one dies
-        checks = [client.submit(launch, message(0, 0), workers=w, **anywhere_else) for w in threads]
+        # A check may move, lest we wait for ever on a worker that has died.
+        checks = [submit(client, 0, 0, workers=w, allow_other_workers=True) for w in threads]
         for check in checks:
             _results(check.result())
         note(f"cluster: {len(threads)} workers, with {sum(threads.values())} threads in all")
         share = len(request.orders) // (_TASKS_PER_THREAD * max(1, sum(threads.values())))
         size = min(max(share, 1), _MOST_PER_TASK)
         starts = {
-            client.submit(launch, message(start, start + size), pure=False): start
+            submit(client, start, start + size): start
             for start in range(0, len(request.orders), size)
         }
         for future in distributed.as_completed(list(starts), loop=client.loop):
@@ -64,7 +68,9 @@ def _connected(scheduler: str) -> Iterator[tuple[Any, Any]]:
     try:
         import distributed
     except ImportError as error:
-        raise UserError("--scheduler needs Dask: install pqrvbench[cluster]") from error
+        raise UserError(
+            "--scheduler needs Dask: install pqrvbench with its `cluster` extra"
+        ) from error
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what it also raises
     try:
         distributed.comm.get_address_host_port(scheduler)  # a Client would hang on some mistakes
@@ -82,37 +88,7 @@ def _connected(scheduler: str) -> Iterator[tuple[Any, Any]]:
             client.close(timeout=_CONNECT_SECONDS)
 
 
-def _launcher() -> Callable[[bytes], _Reply]:
-    """A local function travels as code, so neither the scheduler nor Dask imports pqrvbench.
-
-    Each task gets a process, because a batch ends all the children of the one that it is in.
-    """
-
-    def measure(message: bytes) -> _Reply:
-        import subprocess
-        import sys
-        import tempfile
-
-        from distributed import get_worker
-
-        command = [sys.executable, "-m", "pqrvbench.cluster.worker"]
-        pipe = subprocess.PIPE
-        reply = b""
-        with tempfile.TemporaryFile() as errors:
-            with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors) as process:
-                assert process.stdin and process.stdout
-                with contextlib.suppress(BrokenPipeError), process.stdin:
-                    process.stdin.write(message)
-                    process.stdin.flush()
-                    reply = process.stdout.read()
-            errors.seek(0)
-            said = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return get_worker().address, reply, said
-
-    return measure
-
-
-def _results(reply: _Reply) -> list[Result]:
+def _results(reply: launcher.Reply) -> list[Result]:
     worker, body, said = reply
     results: list[Result] | str = pickle.loads(body) if body else f"pqrvbench failed: {said}"
     if isinstance(results, str):

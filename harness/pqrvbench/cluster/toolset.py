@@ -1,11 +1,12 @@
 """Everything on a machine that could change a figure, so that two machines can be compared."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from pqrvbench import digests, paths
-from pqrvbench.build.toolchain import cross_toolchain, find_compiler
+from pqrvbench.build.toolchain import Compiler, cross_toolchain, find_compiler
 from pqrvbench.catalog.targets import load_targets
 from pqrvbench.checks.workloads import method_digest
 from pqrvbench.errors import UserError
@@ -19,7 +20,7 @@ _targets = cache(load_targets)
 
 
 def queries(jobs: Iterable[Job]) -> list[Query]:
-    asked = [SOURCES, ("oracles",)]
+    asked = [SOURCES, ("Python",), ("oracles",)]
     for job in jobs:
         asked += [
             ("compiler", job.cc),
@@ -66,7 +67,11 @@ def _counts(name: Path) -> bool:
 def _libraries(cc: str, target: str, isa: str) -> str:
     toolchain = cross_toolchain(cc, _targets()[target].isas[isa])
     files = [digests.of_file(Path(name)) for name in toolchain.libraries]
-    return f"{toolchain.linker.banner} with digest {digests.of_values(files)[:16]}"
+    return f"{_build_of(toolchain.linker)}, and libraries with {digests.of_values(files)[:16]}"
+
+
+def _build_of(compiler: Compiler) -> str:
+    return f"{compiler.banner} with digest {compiler.digest[:16]}"
 
 
 def _simulator(target: str, sim: str) -> str:
@@ -76,8 +81,9 @@ def _simulator(target: str, sim: str) -> str:
 
 _ANSWERS: dict[str, Callable[..., str]] = {
     SOURCES[0]: _sources,
+    "Python": lambda: f"{sys.version_info.major}.{sys.version_info.minor}",  # for the pickles
     "oracles": lambda: f"digest {method_digest()[:16]}",
-    "compiler": lambda cc: find_compiler(cc).banner,
+    "compiler": lambda cc: _build_of(find_compiler(cc)),
     "linker and libraries": _libraries,
     "simulator": _simulator,
 }
