@@ -6,8 +6,9 @@ import shutil
 import pytest
 
 from pqrvbench.catalog.targets import load_targets
+from pqrvbench.errors import UserError
 from pqrvbench.run import qemu_cpu
-from pqrvbench.system import user_qemu
+from pqrvbench.system import private_apt, user_qemu
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,25 @@ def test_debians_is_rebuilt_once_and_again_if_damaged(installed_without_plugins,
     os.truncate(user_qemu.find(32), 100)
     user_qemu.ensure(yes=False)
     assert len(installed_without_plugins) == 2 and user_qemu.loads_plugins(user_qemu.find(32))
+
+
+def test_an_unknown_one_is_refused_before_the_build(installed_without_plugins, tmp_path):
+    (tmp_path / "qemu-riscv64").write_text("#!/bin/sh\necho qemu version 14.1.0\n")
+    with pytest.raises(UserError, match=r"does not support QEMU 14\.1"):
+        user_qemu.ensure(yes=False)
+    assert installed_without_plugins == []
+
+
+def test_the_source_comes_from_a_mirror_and_not_from_a_disc(tmp_path, monkeypatch):
+    mirror = f"file:{tmp_path}/mirror"
+    (tmp_path / "sources.list").write_text(
+        f"deb cdrom:[Debian GNU/Linux DVD 1]/ stable main\ndeb {mirror} stable main\n"
+    )
+    settings = f'SourceList "{tmp_path}/sources.list"; SourceParts "{tmp_path}/none";'
+    (tmp_path / "apt.conf").write_text(f"Dir::Etc {{ {settings} }};\n")
+    monkeypatch.setenv("APT_CONFIG", str(tmp_path / "apt.conf"))
+    (line,) = private_apt.debian_sources("deb-src")
+    assert line.startswith("deb-src ") and line.endswith(f" {mirror}/ stable main")
 
 
 def test_a_users_own_is_not_replaced(installed_without_plugins, tmp_path, monkeypatch):

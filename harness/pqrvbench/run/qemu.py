@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import struct
 import threading
 from abc import ABC, abstractmethod
@@ -18,7 +17,7 @@ from pqrvbench.errors import UserError
 from pqrvbench.run.calls import Reading
 from pqrvbench.run.link import Link, Provenance
 from pqrvbench.status import Failure, Status
-from pqrvbench.system import processes, user_qemu
+from pqrvbench.system import processes, qemu_versions, user_qemu
 from pqrvbench.timing import plugin
 from pqrvbench.timing.core import Core, load_core
 
@@ -37,16 +36,13 @@ class Qemu(ABC):
         model = load_core(target.timing)
         self._core = observed or model
         banner = processes.first_line([self.program, "--version"])
-        version = re.search(r"version ((\d+)\.(\d+)\S*)", banner)
-        if not version:
-            raise UserError(f"cannot tell QEMU's version from '{banner}'")
-        self._version = (int(version[2]), int(version[3]))
+        release, self._version = qemu_versions.of_banner(banner)
         self._plugin: Path | None = None
         self._lock = threading.Lock()
         custom = [each.instructions for each in target.extensions]
         self.provenance = Provenance(
             source="model",
-            simulator=f"{target.simulator} {version[1]}",
+            simulator=f"{target.simulator} {release}",
             model=model.version,
             model_error=model.error,
             kernel_error=model.kernel_error,

@@ -1,8 +1,8 @@
 """The value of QEMU's -cpu option, which differs between its versions."""
 
 from pqrvbench.catalog.targets import Isa
+from pqrvbench.system.qemu_versions import Version
 
-Version = tuple[int, int]
 # Extensions that QEMU's generic CPU may enable by itself.
 _OPTIONAL = ("m", "a", "f", "d", "c", "v", "zba", "zbb", "zbc", "zbs")
 # Those that it enables too from some version on, and refuses to start with if their base is off.

@@ -66,7 +66,8 @@ def debian_sources(kind: str, suite: str | None = None) -> list[str]:
     asked = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(RELEASE)"]
     listed = _run([*asked, "Identifier: Packages", "Component: main"], Path("/")).stdout
     own = {packages.os_release().get("VERSION_CODENAME"), "stable", "oldstable"}
-    mirrors = {uri: name for uri, name in map(str.split, listed.splitlines()) if name in own}
+    sources = (line.rpartition(" ") for line in listed.splitlines())
+    mirrors = {uri: name for uri, _, name in sources if name in own and "cdrom:" not in uri}
     if not mirrors:
         raise UserError("apt's sources name no mirror of Debian's main archive")
     return [

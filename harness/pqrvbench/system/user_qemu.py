@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pqrvbench import digests
 from pqrvbench.messages import note
-from pqrvbench.system import packages, processes
+from pqrvbench.system import packages, processes, qemu_versions
 from pqrvbench.system.packages import Need
 from pqrvbench.system.private_apt import PrivateApt, debian_sources
 from pqrvbench.system.workshop import QEMU
@@ -48,6 +48,8 @@ def find(xlen: int) -> str:
 def ensure(yes: bool) -> None:
     names = [_cached_name(name) for name in NAMES] if _to_rebuild() else []
     if not all(map(QEMU.intact, names)):
+        _, version = qemu_versions.of_banner(_installed_banner() or "")
+        qemu_versions.plugin_api(version)  # refuses now what would be refused after the build
         note("qemu: this qemu-user cannot load plugins, so it is built again from Debian's source")
         packages.ensure(_BUILDERS, yes)
         QEMU.cached_together(names, _build)

@@ -13,7 +13,8 @@ from pathlib import Path
 from pqrvbench.catalog.extensions import UNITS
 from pqrvbench.catalog.targets import Isa
 from pqrvbench.errors import UserError
-from pqrvbench.paths import cache_dir
+from pqrvbench.paths import cache_dir, replacing
+from pqrvbench.system import qemu_versions
 from pqrvbench.timing.core import Core
 
 RECORD = struct.Struct("<QQQ")
@@ -21,8 +22,6 @@ RECORD = struct.Struct("<QQQ")
 FAULT = struct.Struct("=QQQ")
 """What the guard writes when it stops the guest: a Cause, the pc and the address."""
 
-# First and last QEMU release of each plugin interface version.
-_APIS = {1: ((7, 2), (8, 2)), 2: ((9, 0), (9, 0)), 3: ((9, 1), (9, 1)), 4: ((9, 2), (10, 0))}
 _FLAGS = ("-std=gnu11", "-O2", "-shared", "-fPIC", "-fvisibility=hidden", "-pipe")
 _COMPILE_SECONDS = 120
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -62,7 +61,8 @@ def compiler_flags(core: Core, qemu_version: tuple[int, int]) -> list[str]:
         for name, value in sorted(core.parameters.items())
     ]
     defines = [f"-D{name}" for name in core.defines]
-    return [*_FLAGS, f"-DPLUGIN_API={_api(qemu_version)}", *constants, *defines]
+    api = qemu_versions.plugin_api(qemu_version)
+    return [*_FLAGS, f"-DPLUGIN_API={api}", *constants, *defines]
 
 
 def plugin_option(
@@ -121,18 +121,6 @@ def _span(addresses: range) -> str:
     return f"{addresses.start:#x}:{addresses.stop:#x}"
 
 
-def _api(qemu_version: tuple[int, int]) -> int:
-    for api, (first, last) in _APIS.items():
-        if first <= qemu_version <= last:
-            return api
-    oldest, newest = _APIS[min(_APIS)][0], _APIS[max(_APIS)][1]
-    found, first_name, last_name = (f"{a}.{b}" for a, b in (qemu_version, oldest, newest))
-    raise UserError(
-        f"the timing plugin does not support QEMU {found}. "
-        f"Install a QEMU from {first_name} to {last_name}."
-    )
-
-
 def _intact(plugin: Path) -> bool:
     try:
         content = plugin.read_bytes()
@@ -142,14 +130,14 @@ def _intact(plugin: Path) -> bool:
 
 
 def _compile(core: Core, flags: Sequence[str], plugin: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=plugin.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix="pqrvbench-") as folder:
         output = Path(folder) / plugin.name
         sources = [str(source) for source in core.sources if source.suffix == ".c"]
         _run_compiler([*flags, *sources, "-o", str(output)])
         # The loader ignores trailing bytes, so one rename publishes both code and checksum.
         code = output.read_bytes()
-        output.write_bytes(code + hashlib.sha256(code).digest())
-        output.replace(plugin)
+        with replacing(plugin) as draft:
+            draft.write_bytes(code + hashlib.sha256(code).digest())
 
 
 def _run_compiler(arguments: Sequence[str]) -> None:
