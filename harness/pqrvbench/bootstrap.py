@@ -28,7 +28,8 @@ def enter(script: str, arguments: Sequence[str]) -> None:
         if not _current("requirements.txt"):
             _install_system_packages(arguments)
             install("requirements.txt")
-        if any(word.partition("=")[0] == "--scheduler" for word in arguments):
+        given = {word.partition("=")[0] for word in arguments}
+        if "--scheduler" in given and "--dry-run" not in given:
             install("requirements-cluster.txt")
     except UserError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -94,7 +95,7 @@ def _install_system_packages(arguments: Sequence[str]) -> None:
     parser.add_argument("--yes", action="store_true")
     options, _ = parser.parse_known_args(arguments)
     needs = [VENV]
-    if options.target:
+    if options.target and "--dry-run" not in arguments:
         targets = load_targets(boards=True)
         chosen = names.select("target", options.target, targets).names
         simulated = [targets[n] for n in chosen if targets[n].simulated and not options.board]

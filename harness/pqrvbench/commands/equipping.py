@@ -18,6 +18,12 @@ def ensure_tools(jobs: Sequence[plan.Job], options: Options) -> None:
         find_compiler(cc)
 
 
+def check_compiler_names(jobs: Sequence[plan.Job]) -> None:
+    """For a dry run: gcc and clang can be installed later, but any other must be here."""
+    for cc in dict.fromkeys(job.cc for job in jobs if job.cc not in ("gcc", "clang")):
+        find_compiler(cc)
+
+
 def rtl_needs(targets: Iterable[Target]) -> list[packages.Need]:
     designs = [load_design(file) for file in {target.rtl for target in targets} if file]
     spinal = tools.SPINAL if any(design.spinal for design in designs) else ()

@@ -114,7 +114,9 @@ def select_jobs(options: Options) -> list[plan.Job]:
         note("note: no variant of --peripheral applies to the selection; `list impls` shows them")
 
     _check_what_ifs(jobs, options)
-    if not options.dry_run:
+    if options.dry_run:
+        equipping.check_compiler_names(jobs)
+    else:
         equipping.ensure_tools(jobs, options)
     return jobs
 
