@@ -1,7 +1,13 @@
 """No stale or damaged image is ever measured."""
 
+import os
+import shutil
+import signal
+
 import pytest
 
+from cluster_rig import wait_for
+from pqrvbench.build import toolchain
 from toy_kem import on_k230, toy
 
 SPINNING = {
@@ -52,3 +58,31 @@ def test_files_that_only_the_assembler_reads_are_noticed(bench, tmp_path):
         (folder / "below/count").write_text("nop\n" * count)
         counted.append(bench.json(*on_k230(tmp_path))[1]["instructions"])
     assert counted[1] - counted[0] == 490
+
+
+def test_a_new_linker_makes_another_compiler(tmp_path):
+    gcc, linker = tmp_path / "gcc", tmp_path / "ld"
+    answer = f'[ "$1" = -print-prog-name=ld ] && exec echo "{linker}"'
+    gcc.write_text(f'#!/bin/sh\n{answer}\nexec riscv64-unknown-elf-gcc "$@"\n')
+    gcc.chmod(0o755)
+    found = []
+    for release in ("old", "old", "new"):
+        linker.write_text(release)
+        found.append(toolchain._identify.__wrapped__(str(gcc)).digest)
+    assert found[0] == found[1] != found[2]
+
+
+def test_a_cache_that_goes_during_a_run_is_no_crash_of_the_code(bench, tmp_path):
+    bench.environment = {"PQRVBENCH_CACHE": str(tmp_path / "cache")}
+    sweep = ("--target", "k230", "--scheme", "mlkem512", "--isa", "rv64im", "-j", "1", "-i", "30")
+    with bench.start(*sweep) as process:
+        wait_for(lambda: len(list(tmp_path.glob("cache/images/*.json"))) == 3)
+        os.kill(process.pid, signal.SIGSTOP)
+        try:
+            assert "a run is using the cache" in bench("cache", "--clear", expect=2).stderr
+            shutil.rmtree(tmp_path / "cache/images")
+        finally:
+            os.kill(process.pid, signal.SIGCONT)
+        assert process.wait(timeout=300) == 2
+    assert bench.sql("SELECT status FROM results WHERE status != 'ok'") == []
+    assert {row["status"] for row in bench.json(*sweep)} == {"ok"}

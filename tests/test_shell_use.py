@@ -57,9 +57,11 @@ def test_clearing_the_cache_spares_results_and_others_files(bench, tmp_path):
     bench.environment = {"PQRVBENCH_CACHE": str(cache)}
     assert {part["files"] for part in bench.json("cache")} == {0} and not cache.exists()
     measured = bench.json(*KERNEL, "--impl", "ref")
-    mine = cache / "images" / "holiday.json"
-    mine.write_text("mine")
-    ours = [file for file in cache.rglob("*") if file.is_file() and file != mine]
+    mine = {cache / "images" / "holiday.json", cache / "rtl" / f"my core-{'0' * 32}.v"}
+    for file in mine:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("mine")
+    ours = [file for file in cache.rglob("*") if file.is_file() and file not in mine]
     assert sum(part["bytes"] for part in bench.json("cache")) == sum(f.stat().st_size for f in ours)
 
     bench("cache", "--clear", "images")
@@ -67,7 +69,7 @@ def test_clearing_the_cache_spares_results_and_others_files(bench, tmp_path):
     assert (parts["images"]["files"], parts["plugins"]["files"]) == (0, 1)
     assert "Did you mean 'images'?" in bench("cache", "--clear", "imagse", expect=2).stderr
     bench("cache", "--clear")
-    assert [file for file in cache.rglob("*") if file.is_file()] == [mine]
+    assert {file for file in cache.rglob("*") if file.is_file()} == mine
     assert bench.json(*KERNEL, "--impl", "ref") == measured
 
 
@@ -77,6 +79,7 @@ def test_a_dry_run_lists_the_jobs_of_the_real_one_and_needs_no_tools(bench, tmp_
     listed = bench.json(*selection, "--dry-run")
     assert bench.json("test", *selection, "--dry-run") == listed
     assert "rtl" in {job["runs_on"] for job in bench.json("reproduce", "dam24", "--dry-run")}
+    assert "Did you mean 'gcc'?" in bench(*KERNEL, "--cc", "gccc", "--dry-run", expect=2).stderr
     assert list(tmp_path.iterdir()) == []
     bench.environment = {}
     ran = {(r["impl"], r["opt"], r["status"] != "ok") for r in bench.json(*selection)}

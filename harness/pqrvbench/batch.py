@@ -16,7 +16,7 @@ from pqrvbench.plan import Job
 from pqrvbench.run.link import Machine
 from pqrvbench.run.machines import machine_for
 from pqrvbench.status import Failure, Status
-from pqrvbench.system import processes
+from pqrvbench.system import cache_lock, processes
 
 T = TypeVar("T")
 # Enough to spread the cost of starting PlatformIO, and few enough that results soon appear.
@@ -87,8 +87,9 @@ def run_batch(
             task.finish(pending.pop(future), future.result())
 
     try:
-        for start in range(0, len(jobs), _JOBS_PER_BUILD):
-            run_group(jobs[start : start + _JOBS_PER_BUILD])
+        with cache_lock.using():
+            for start in range(0, len(jobs), _JOBS_PER_BUILD):
+                run_group(jobs[start : start + _JOBS_PER_BUILD])
     finally:
         with processes.stopping():
             pool.shutdown(cancel_futures=True)

@@ -63,6 +63,7 @@ class Trial:
                 yield session
             finally:
                 self.log += session.log
+                image.require_intact()
 
     def scheme(self) -> str:
         """For third-party code, this settles which scheme the result is stored under."""

@@ -36,6 +36,14 @@ class Image:
     def file(self) -> Path:
         return paths.cache_dir("images") / f"{self.elf_sha256}.elf"
 
+    def require_intact(self) -> None:
+        """After running it: else a lost file would be stored as a crash of the code."""
+        if digests.of_file(self.file) != self.elf_sha256:
+            raise UserError(
+                f"{self.file} was deleted or changed while in use. "
+                "Finished jobs are stored: run the command again to resume."
+            )
+
 
 def obtain(
     recipes: Sequence[Recipe],

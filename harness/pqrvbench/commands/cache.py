@@ -8,6 +8,7 @@ from pqrvbench import names, paths
 from pqrvbench.options import Options
 from pqrvbench.output.formats import FORMATS
 from pqrvbench.output.sheet import Column, Document, Sheet
+from pqrvbench.system import cache_lock, workshop
 
 _DIGEST = "[0-9a-f]{32}"
 # What each part holds, and the names of its files. PQRVBENCH_CACHE may name a folder that has the
@@ -26,6 +27,13 @@ _FIELDS = ("part", "files", "bytes", "cleared", "folder", "holds")
 
 def cache(options: Options) -> int:
     clearing = options.clear is not None
+    with cache_lock.clearing() if clearing else contextlib.nullcontext():
+        document = _go_through(options, clearing)
+    FORMATS[options.format](document)
+    return 0
+
+
+def _go_through(options: Options, clearing: bool) -> Document:
     records, rows = [], []
     for part in names.select("part of the cache", options.clear, _PARTS).names:
         folder, holds = paths.cache_root() / part, _PARTS[part][0]
@@ -38,14 +46,21 @@ def cache(options: Options) -> int:
     columns = [Column("part"), Column("files", True), Column("MiB", True), Column("holds")]
     title = f"{'Cleared from' if clearing else 'The cache in'} {paths.cache_root()}"
     notes = [] if clearing else ["`cache --clear` deletes these. Runs make again what they need."]
-    FORMATS[options.format](Document([Sheet(title, columns, [rows], notes)], _FIELDS, records))
-    return 0
+    return Document([Sheet(title, columns, [rows], notes)], _FIELDS, records)
 
 
 def _sizes(folder: Path, pattern: str) -> dict[Path, int]:
     sizes = {}
     for file in folder.glob("*"):
-        if re.fullmatch(f"{pattern}|{_DRAFT}", file.name) and file.is_file():
+        named = re.fullmatch(pattern, file.name) and _has_its_checksum(file)
+        if (named or re.fullmatch(_DRAFT, file.name)) and file.is_file():
             with contextlib.suppress(FileNotFoundError):  # another run has just renamed it
                 sizes[file] = file.stat().st_size
     return sizes
+
+
+def _has_its_checksum(file: Path) -> bool:
+    """A workshop's files are named after designs, as a user's own may be."""
+    if file.parent.name != workshop.RTL.part or file.suffix == ".sha256":
+        return True
+    return file.with_name(f"{file.name}.sha256").exists()
