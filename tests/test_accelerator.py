@@ -16,9 +16,11 @@ def test_kernels_give_the_devices_cycles_apart_from_the_calls(bench):
         ntt, batch = rows[impl, "ntt"], rows[impl, "ntt-batch"]
         assert (ntt["device_cycles"], batch["device_cycles"], batch["ways"]) == (234, 906, 4)
         assert 0 < ntt["cycles"] - ntt["device_cycles"] - 2 * 128 * cycles_per_word < 250
-    # 128 more words to send, give or take what a compiler makes of the two drivers.
-    sending = rows["accel", "polymul-from-ram"]["cycles"] - rows["accel", "polymul"]["cycles"]
-    assert sending >= 128 - 16
+    held, sent = rows["accel", "polymul"], rows["accel", "polymul-from-ram"]
+    assert held["cycles"] - held["device_cycles"] >= 2 * 128
+    assert sent["cycles"] - sent["device_cycles"] >= 3 * 128
+    if sent["compiler"].startswith("gcc 12."):  # others give the two drivers unlike overheads
+        assert sent["cycles"] - held["cycles"] >= 128
     assert "an accelerator holds the NTT-domain operand" in bench("report").stdout
 
 

@@ -25,7 +25,8 @@ def passing(bench, *selection):
 
 def test_each_kind_of_variant(bench):
     selection = ("--scheme", "mlkem512,mldsa44", "--isa", "rv64imb,rv32imbv")
-    verdicts = passing(bench, *selection, "--impl", "asm,stack,rvv,*x4")
+    # Globs leave out the ISAs that a variant is not for.
+    verdicts = passing(bench, *selection, "--impl", "as?,stac?,rv?,*x4")
     assert len(verdicts) == 8
 
 

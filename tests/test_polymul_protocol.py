@@ -17,8 +17,11 @@ def device():
 
 
 def test_verilator_finds_nothing():
-    command = ["verilator", "--lint-only", "-Wall", "--top-module", "polymul_peripheral", *SOURCES]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    command = ["verilator", "--lint-only", "-Wall", "--top-module", "polymul_peripheral"]
+    command += [file.name for file in SOURCES]  # it takes a path to end at the first space
+    done = subprocess.run(
+        command, cwd=SOURCES[0].parent, capture_output=True, text=True, check=False
+    )
     assert (done.returncode, done.stderr) == (0, "")
     assert not any("lint_off" in file.read_text() for file in SOURCES)
 

@@ -104,7 +104,8 @@ def test_report_creates_the_default_database_and_says_whose_results_it_shows(ben
         rows = {row.id: row for row in query.rows(connection)}
         profiled = [rows[number] for number in profiles.profiled(connection)]
         assert all(profiles.of(connection, row.id).cycles == row.cycles for row in profiled)
-    assert {row.target for row in profiled} == {"k230", "fe310", "vexriscv"}
+    with_a_model = {"k230", "fe310", "vexriscv", "cv32e40p", "cv32e40p-simd"}
+    assert {row.target for row in profiled} == with_a_model
 
 
 def test_import_creates_it_too_unless_it_fails(bench, shipped):
