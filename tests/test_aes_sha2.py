@@ -40,10 +40,12 @@ def each_backend(slot):
     )
 
 
-def rig_of(folder, backend, xlen, names, extra=()):
+def rig_of(folder, backend, xlen, names, extra=(), vectors=False):
     part = hash_part([backend])
-    flags = ["-O2", "-ffreestanding", *(f"-I{p}" for p in (*part.includes, RUNNER / "include"))]
-    return Rig(folder, [*part.sources, *extra], names, march=f"rv{xlen}imac", flags=flags)
+    opt, letters, vlen = ("-O3", "imv_zbb", 128) if vectors else ("-O2", "imac", None)
+    flags = [opt, "-ffreestanding", *(f"-I{p}" for p in (*part.includes, RUNNER / "include"))]
+    sources = [*part.sources, *extra]
+    return Rig(folder, sources, names, march=f"rv{xlen}{letters}", flags=flags, vlen=vlen)
 
 
 @each_backend("aes")
@@ -65,9 +67,11 @@ def test_key_streams(tmp_path, backend, xlen):
 
 
 @each_backend("sha2")
-def test_hashes_at_every_padding(tmp_path, backend, xlen):
+@pytest.mark.parametrize("vectors", [False, True], ids=["scalar", "vectorised"])
+def test_hashes_at_every_padding(tmp_path, backend, xlen, vectors):
+    """Messages lie at odd addresses, which a vectorising compiler must respect too."""
     hashes = {"pqrv_sha2_hash32": hashlib.sha256, "pqrv_sha2_hash64": hashlib.sha512}
-    rig = rig_of(tmp_path, backend, xlen, list(hashes))
+    rig = rig_of(tmp_path, backend, xlen, list(hashes), vectors=vectors)
     messages = [random.Random(length).randbytes(length) for length in (*range(130), 1568)]
     for name, oracle in hashes.items():
         cases = [[[0] * oracle().digest_size, message, len(message)] for message in messages]

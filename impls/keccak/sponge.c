@@ -2,6 +2,7 @@
 
 #include "keccak_lanes.h"
 #include "keccak_permute.h"
+#include "scalar_loop.h"
 #include "secret_values.h"
 
 /* Picks bytes out of a lane without a variable 64-bit shift, which is a library call on RV32. */
@@ -18,6 +19,7 @@ static void absorb_lanes(uint64_t *lane, const uint8_t *in, size_t count) {
     if (word_aligned(in, sizeof(word_native))) {
         keccak_move_lanes(lane, (const void *)in, count, keccak_encode_lane, true);
     } else {
+        SCALAR_LOOP
         for (const uint64_t *end = lane + count; lane != end; in += 8) {
             *lane++ ^= keccak_encode_lane(keccak_lane_from_bytes(in));
         }

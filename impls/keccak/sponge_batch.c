@@ -3,6 +3,7 @@
 #include "keccak_interleave.h"
 #include "keccak_lanes.h"
 #include "keccak_permute.h"
+#include "scalar_loop.h"
 #include "secret_values.h"
 
 #define MAX_RATE_LANES (SPONGE_SHAKE128_RATE / 8)
@@ -23,6 +24,7 @@ FORCE_INLINE void start(const sponge_batch *batch, uint64_t *state, unsigned ind
                         keccak_lane_form *encode) {
     const unsigned seed_lanes = batch->seed_bytes / 8;
     secret_wipe(state, KECCAK_LANES * sizeof *state);
+    SCALAR_LOOP
     for (unsigned lane = 0; lane < seed_lanes; lane++) {
         state[lane] = encode(seed_lane(batch, lane));
     }

@@ -1,6 +1,7 @@
 /* SHA-2 for one word size. The including file defines WORD, SIZED, ROUND_CONSTANTS,
  * INITIAL_VALUE and the four sigma functions. */
 #include "hash_bytes.h"
+#include "scalar_loop.h"
 #include "sha2_backend.h"
 #include "sha2_engine.h"
 #include "sha2_tables.inc"
@@ -50,6 +51,7 @@ INLINE void store64(uint8_t *out, uint64_t x) {
 /* Not inlined: -O3 would unroll every copy, for several times the code and little speed. */
 static __attribute__((noinline)) void load_words(WORD *words, const uint8_t *in, size_t count) {
 #pragma GCC unroll 1
+    SCALAR_LOOP
     for (const WORD *end = words + count; words != end; in += sizeof(WORD)) {
         *words++ = SIZED(load)(in);
     }
