@@ -28,6 +28,7 @@ def local(tmp_path_factory):
     return figures(Bench(tmp_path_factory.mktemp("local")).json(*SWEEP))
 
 
+@pytest.mark.exhaustive
 def test_results_equal_local_ones_and_are_reused_both_ways(bench, cluster, checkout, local):
     _, cache = cluster.add_worker(checkout)
     bench.environment = {"PQRVBENCH_CACHE": str(bench.folder / "own cache")}

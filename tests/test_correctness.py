@@ -85,6 +85,7 @@ def test_nist_vectors(bench, isas, impls):
 @pytest.mark.parametrize(
     ("schemes", "impls"), [("mlkem1024,kyber1024-90s", "asm,stack"), ("mldsa87", "stack")]
 )
+@pytest.mark.exhaustive
 def test_the_largest_sets_run_on_the_microcontrollers(bench, schemes, impls):
     selection = ("--target", "fe310,vexriscv", "--scheme", schemes, "--impl", impls)
     rows = bench.json(*selection, "-i", "1")
@@ -94,6 +95,7 @@ def test_the_largest_sets_run_on_the_microcontrollers(bench, schemes, impls):
 
 
 @pytest.mark.skipif(not ACVP, reason="set PQRVBENCH_ACVP to a folder of NIST's vectors")
+@pytest.mark.exhaustive
 def test_nist_vectors_on_the_microcontrollers(bench):
     selection = ("--target", "fe310,vexriscv", "--scheme", "mlkem768,mldsa65", "--impl", "stack")
     verdicts = bench.json("test", "--acvp", ACVP, *selection)

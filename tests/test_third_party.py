@@ -22,6 +22,7 @@ def patched(source, tree, scheme, name, file, old, new):
     (folder / file).write_text(text.replace(old, new))
 
 
+@pytest.mark.exhaustive
 def test_ml_kem_ml_dsa_and_falcon(bench, pqclean):
     schemes = "ml-kem-768,ML-DSA-44,falcon-512"
     selection = (*QUICK, "--impl-dir", pqclean, "--scheme", schemes, "--isa", "rv32im,rv64imb")
