@@ -72,7 +72,8 @@ def problems(case: Case) -> Iterator[str]:
             return
     modelled = bench(case, "--target", "k230")
     if failed := next((run for run in (done, modelled) if run.returncode), None):
-        yield f"exit code {failed.returncode}: {failed.stderr}"
+        details = (row["detail"] for row in json.loads(failed.stdout or "[]") if row["detail"])
+        yield f"exit code {failed.returncode}: {failed.stderr}{'; '.join(details)}"
     else:
         yield from compare(case, json.loads(done.stdout), json.loads(modelled.stdout))
 
