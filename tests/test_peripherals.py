@@ -99,6 +99,19 @@ def test_a_bad_manifest_is_refused(bench, engine, file, old, new, words):
     assert words in bench(*KERNEL, "--peripheral", engine, expect=2).stderr
 
 
+def area_row(folder):
+    command = [sys.executable, ROOT / "scripts" / "area.py", folder]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return said.splitlines()[-1].strip("| ").split(" | ")
+
+
+@pytest.mark.exhaustive
+def test_the_example_synthesises_with_its_state_in_flip_flops(engine):
+    _, _, flip_flops, brams, dsps, _ = area_row(engine)
+    assert (brams, dsps) == ("0", "0")
+    assert 1600 < int(flip_flops.replace(",", "")) < 1700
+
+
 def test_the_area_of_a_design_with_known_parts(engine):
     shutil.rmtree(engine / "rtl")
     (engine / "rtl").mkdir()
@@ -113,9 +126,7 @@ def test_the_area_of_a_design_with_known_parts(engine):
             late <= a[7:0] ^ b[7:0];
           end
         endmodule""")
-    command = [sys.executable, ROOT / "scripts" / "area.py", engine]
-    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    name, luts, flip_flops, brams, dsps, _ = said.splitlines()[-1].strip("| ").split(" | ")
+    name, luts, flip_flops, brams, dsps, _ = area_row(engine)
     assert (name, brams, dsps) == ("keccak-engine, Yosys estimate", "1", "1")
     assert int(luts) >= 8 and int(flip_flops) >= 8
 

@@ -5,18 +5,20 @@ module keccak_round (
     input  logic [   7:0] lfsr,        // of iota's constants: 1 before the first round
     output logic [   7:0] next_lfsr
 );
-  function automatic logic [63:0] rotate(logic [63:0] lane, int distance);
-    return lane << distance | lane >> (64 - distance);
+  // Results are assigned to the function's name, since Yosys 0.23 has no `return`.
+  function automatic logic [63:0] rotate(input logic [63:0] lane, input int distance);
+    rotate = lane << distance | lane >> (64 - distance);
   endfunction
 
   // Rho's distance, by Algorithm 2.
-  function automatic int rho(int lane);
-    int at = 1;
-    for (int t = 0; t < 24; t++) begin
-      if (at == lane) return (t + 1) * (t + 2) / 2 % 64;
+  function automatic int rho(input int lane);
+    int at, t;
+    at  = 1;
+    rho = 0;
+    for (t = 0; t < 24; t++) begin
+      if (at == lane) rho = (t + 1) * (t + 2) / 2 % 64;
       at = at / 5 + 5 * ((2 * (at % 5) + 3 * (at / 5)) % 5);
     end
-    return 0;
   endfunction
 
   logic [63:0] parity[5], moved[25], iota;
